@@ -1,0 +1,1 @@
+"""The query library, and the store's own statements under store/."""

@@ -1,0 +1,1 @@
+"""Made-up leagues for the demo."""

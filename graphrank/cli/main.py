@@ -1,0 +1,68 @@
+"""The `graphrank` command: finds its subcommands and turns failures into short messages."""
+
+import errno
+import importlib
+import logging
+import os
+import pkgutil
+from typing import Any
+
+import click
+
+from graphrank.cli import commands
+from graphrank.errors import GraphrankError
+from graphrank.views.text import printable
+
+
+class Notes(logging.Handler):
+    """What the library has to say goes to standard error, so that output can be piped."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "Note: " if record.levelno >= logging.WARNING else ""
+        click.echo(prefix + printable(record.getMessage()), err=True)
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        log = logging.getLogger("graphrank")
+        log.addHandler(notes := Notes())
+        log.setLevel(logging.INFO)
+        try:
+            return super().invoke(ctx)
+        except GraphrankError as error:
+            raise click.ClickException(printable(str(error))) from None
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise  # click ends quietly when the reader has gone
+            remedy = "Free some space" if error.errno == errno.ENOSPC else "Mend that"
+            raise click.ClickException(printable(f"{error}. {remedy} and try again.")) from None
+        finally:
+            log.removeHandler(notes)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="graphrank")
+def cli() -> None:
+    """Who is best, why, how far to trust that, and who wins next.
+
+    \b
+      graphrank demo
+      graphrank rank results.csv
+      graphrank load results.csv --competition league
+      graphrank browse components
+    """
+
+
+def main() -> None:
+    # Our matrices are sparse or small: BLAS threads only spin, and slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    cli(prog_name="graphrank")

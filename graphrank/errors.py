@@ -1,0 +1,34 @@
+"""Every failure that a user can mend. Messages name the cause and the remedy."""
+
+from collections.abc import Iterable
+
+
+class GraphrankError(Exception):
+    """The base of all our errors; the command line prints these without a traceback."""
+
+
+class InputError(GraphrankError):
+    """A file, table, name or option cannot be used as given."""
+
+
+class MethodError(GraphrankError):
+    """A method is unknown, badly set, or lacks the data that it needs."""
+
+
+class StoreError(GraphrankError):
+    """Neo4j cannot be reached, or refused what was asked of it."""
+
+
+class ServerError(StoreError):
+    """The private Neo4j cannot be fetched, started or stopped."""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence with the nearest spellings, led by a space; empty if none is near."""
+    from difflib import get_close_matches
+
+    spellings = {name.casefold(): name for name in known}
+    folded = word.casefold()
+    near = get_close_matches(folded, spellings) + [name for name in spellings if folded in name]
+    offers = " or ".join(f"'{spellings[name]}'" for name in list(dict.fromkeys(near))[:3])
+    return f" Did you mean {offers}?" if offers else ""

@@ -1,0 +1,1 @@
+"""Backtests, predictions, brackets and selection."""

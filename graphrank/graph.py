@@ -1,0 +1,184 @@
+"""`Graph`: rated games as arrays and sparse matrices, each built once for all methods."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from graphrank.games import POOL, SIDES, Games, Pool
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer]
+Bools = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Rated games among nodes 0 to size - 1, one array entry per game.
+
+    `games` holds the remaining columns; its competitors are the nodes and its table is aligned
+    with the arrays. A graph made from bare arrays has none.
+    """
+
+    size: int
+    winner: Ints
+    loser: Ints
+    drawn: Bools
+    weight: Floats
+    site: Ints
+    games: Games | None = None
+
+    @classmethod
+    def from_arrays(
+        cls,
+        size: int,
+        winner: Ints,
+        loser: Ints,
+        *,
+        drawn: Bools | None = None,
+        weight: Floats | None = None,
+        site: Ints | None = None,
+    ) -> Graph:
+        count = len(winner)
+        return cls(
+            size,
+            winner,
+            loser,
+            np.zeros(count, bool) if drawn is None else drawn,
+            np.ones(count) if weight is None else weight,
+            np.zeros(count, np.int8) if site is None else site,
+        )
+
+    @classmethod
+    def of(cls, games: Games) -> Graph:
+        """One graph of all these games, whatever their pools. Pass `in_play(games)`."""
+        columns = ("winner", "loser", "drawn", "weight", "site")
+        winner, loser, drawn, weight, site = (games.table[name].to_numpy() for name in columns)
+        return cls(games.competitors.height, winner, loser, drawn, weight, site, games)
+
+    def column(self, name: str) -> Floats:
+        """A numeric column of the games, NaN where missing. `date` counts days from 1970."""
+        if self.games is None or name not in self.games.table.columns:
+            return np.full(len(self.winner), np.nan)
+        return self.games.table[name].to_physical().cast(pl.Float64).to_numpy()
+
+    def tally(self, for_winner: Floats | Bools, for_loser: Floats | Bools) -> Floats:
+        """Sum per node what each game gives its winner and its loser."""
+        won = np.bincount(self.winner, for_winner, self.size)
+        return np.add(won, np.bincount(self.loser, for_loser, self.size), dtype=np.float64)
+
+    @cached_property
+    def outcome(self) -> Floats:
+        """The winner's share of each game: 1, or a half in a draw."""
+        return 1.0 - 0.5 * self.drawn
+
+    @cached_property
+    def won(self) -> Floats:
+        """Weighted wins, a draw counting half."""
+        return self.tally(self.weight * self.outcome, self.weight * (1 - self.outcome))
+
+    @cached_property
+    def played(self) -> Floats:
+        return self.tally(self.weight, self.weight)
+
+    @cached_property
+    def record(self) -> dict[str, Ints]:
+        """Plain counts of wins, losses and draws."""
+        decided = ~self.drawn
+        return {
+            "wins": np.bincount(self.winner[decided], minlength=self.size),
+            "losses": np.bincount(self.loser[decided], minlength=self.size),
+            "draws": self.tally(self.drawn, self.drawn).astype(np.int64),
+        }
+
+    @cached_property
+    def wins(self) -> csr_array:
+        """W[i, j]: weighted wins of i over j, a draw counting half each way."""
+        from scipy.sparse import csr_array
+
+        rows = np.concatenate([self.winner, self.loser[self.drawn]])
+        columns = np.concatenate([self.loser, self.winner[self.drawn]])
+        values = np.concatenate([self.weight * self.outcome, self.weight[self.drawn] / 2])
+        return csr_array((values, (rows, columns)), shape=(self.size, self.size))
+
+    @cached_property
+    def meetings(self) -> csr_array:
+        """G = W + Wᵀ: weighted games between each pair."""
+        return (self.wins + self.wins.T).tocsr()
+
+    @cached_property
+    def components(self) -> Ints:
+        """Each node's weak component, numbered from 1 for the largest."""
+        from scipy.sparse.csgraph import connected_components
+
+        return number_by_size(connected_components(self.wins, connection="weak")[1])
+
+    @cached_property
+    def strong_components(self) -> Ints:
+        """Each node's strong component, numbered from 1 for the largest."""
+        from scipy.sparse.csgraph import connected_components
+
+        return number_by_size(connected_components(self.wins, connection="strong")[1])
+
+
+def number_by_size(labels: Ints) -> Ints:
+    """Renumber groups from 1, largest first; equal sizes go by their first member."""
+    _, first, group, sizes = np.unique(
+        labels, return_index=True, return_inverse=True, return_counts=True
+    )
+    number = np.empty(len(sizes), np.int64)
+    number[np.lexsort((first, -sizes))] = np.arange(1, len(sizes) + 1)
+    return number[group]
+
+
+def in_play(games: Games) -> Games:
+    """The games that count in a rating, and only the competitors who played them."""
+    counts = games.table["rated"] & (games.table["weight"] > 0)
+    if not counts.all():
+        games = replace(games, table=games.table.filter(counts))
+    active = np.zeros(games.competitors.height, bool)
+    for side in SIDES:
+        active[games.table[side].to_numpy()] = True
+    return games if active.all() else games.among(np.flatnonzero(active))
+
+
+def pool_graphs(games: Games) -> Iterator[tuple[Pool, slice, Graph]]:
+    """Each selected pool with its rows of `competitors` and its graph. Pass `in_play(games)`."""
+    spans = (
+        games.competitors.with_row_index("row")
+        .group_by(POOL, maintain_order=True)
+        .agg(pl.col("selected").first(), start=pl.col("row").first(), size=pl.len())
+    )
+    starts = spans["start"].to_numpy().astype(np.int32)
+    counts = np.bincount(
+        np.repeat(np.arange(len(starts)), spans["size"])[games.table["winner"].to_numpy()],
+        minlength=len(starts),
+    )
+    offset = pl.Series(np.repeat(starts, counts))
+    table = games.table.with_columns(pl.col(side) - offset for side in SIDES)
+    for (*pool, selected, start, size), end, count in zip(
+        spans.rows(), np.cumsum(counts).tolist(), counts.tolist(), strict=True
+    ):
+        if not selected:
+            continue
+        rankings = games.rankings
+        if rankings.height:
+            rankings = rankings.with_columns(pl.col("competitor") - start).filter(
+                pl.col("competitor").is_between(0, size - 1)
+            )
+        part = Games(
+            games.competitors.slice(start, size),
+            table.slice(end - count, count),
+            games.fixtures.clear(),
+            rankings,
+        )
+        yield Pool(*pool), slice(start, start + size), Graph.of(part)

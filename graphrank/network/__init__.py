@@ -1,0 +1,1 @@
+"""Connectivity, links between groups and dominance studies."""

@@ -1,0 +1,1 @@
+"""Rating methods: pure functions of a graph, listed in `table`."""

@@ -1,0 +1,37 @@
+"""What every method returns, and how scores become ranks."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from graphrank.graph import Floats
+
+TIE = 1e-9
+
+
+@dataclass(frozen=True)
+class Rating:
+    """One score per node: higher is better, and NaN is unrated."""
+
+    scores: Floats
+    converged: bool = True
+    iterations: int = 0
+    notes: tuple[str, ...] = ()  # what a reader of the ranking must be told
+    columns: Mapping[str, Floats] = field(default_factory=dict)  # per node, such as `sd`
+    fitted: Mapping[str, float] = field(default_factory=dict)  # per pool, such as `home`
+
+
+def ranks(scores: Floats) -> Floats:
+    """Rank 1 is best, scores equal but for rounding share the better rank, NaN stays NaN."""
+    rated = np.flatnonzero(~np.isnan(scores))
+    order = rated[np.argsort(-scores[rated])]
+    ordered = scores[order]
+    # Scores that sum to 1 shrink as a pool grows, so the tolerance follows their size.
+    tolerance = TIE * min(1.0, np.abs(ordered).max(initial=0))
+    is_new = -np.diff(ordered, prepend=np.inf) > tolerance
+    result = np.full(len(scores), np.nan)
+    result[order] = np.maximum.accumulate(np.arange(1, len(order) + 1) * is_new)
+    return result

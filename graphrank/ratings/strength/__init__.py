@@ -1,0 +1,1 @@
+"""Our own dynamic Bayesian rating."""

@@ -1,0 +1,1 @@
+"""Tables, plots, the report, and Browser links and styles."""

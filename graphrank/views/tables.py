@@ -1,0 +1,74 @@
+"""A DataFrame as an aligned table, CSV or JSON."""
+
+import json
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from graphrank.views.text import guard_formulas, printable
+
+
+def render(frame: pl.DataFrame, output_format: str) -> str:
+    if output_format == "table":
+        return _aligned(frame)
+    if output_format == "json":
+        return _json(frame)
+    flat = frame.with_columns(
+        pl.Series(column.name, [_flat(value) for value in column.to_list()], pl.String)
+        for column in frame
+        if column.dtype.is_nested() or column.dtype == pl.Object
+    )
+    return guard_formulas(flat).write_csv()
+
+
+def _json(frame: pl.DataFrame) -> str:
+    if pl.Object in frame.dtypes:
+        return json.dumps(frame.to_dicts(), default=str, ensure_ascii=False) + "\n"
+    return frame.write_json() + "\n"
+
+
+def _flat(value: Any) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    return json.dumps(value, default=str, ensure_ascii=False)
+
+
+def _aligned(frame: pl.DataFrame) -> str:
+    columns = [
+        _padded([column.name, *_cells(column)], right=column.dtype.is_numeric()) for column in frame
+    ]
+    return "".join("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
+
+
+def _cells(column: pl.Series) -> list[str]:
+    values = column.to_list()
+    if column.dtype.is_float():
+        decimals = _decimals([value for value in values if value and math.isfinite(value)])
+        return ["" if value is None else f"{value:z.{decimals}f}" for value in values]
+    plain = not column.dtype.is_nested() and column.dtype != pl.Object
+    return ["" if value is None else str(value if plain else _flat(value)) for value in values]
+
+
+def _decimals(values: Sequence[float]) -> int:
+    """Enough to show four digits of the largest value; none if all are whole."""
+    if all(value.is_integer() for value in values):
+        return 0
+    return min(10, max(1, 3 - math.floor(math.log10(max(map(abs, values))))))
+
+
+def _padded(cells: Sequence[str], *, right: bool) -> list[str]:
+    cells = [printable(cell).replace("\n", "\\n") for cell in cells]
+    widths = [_width(cell) for cell in cells]
+    widest = max(widths)
+    gaps = [" " * (widest - width) for width in widths]
+    return [gap + cell if right else cell + gap for cell, gap in zip(cells, gaps, strict=True)]
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

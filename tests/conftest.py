@@ -1,0 +1,49 @@
+import os
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from graphrank.cli.main import cli
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_home(tmp_path_factory):
+    """Keep every test away from the user's own database, and stop the server they share."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+            patch.delenv(name)
+        home = tmp_path_factory.mktemp("home")
+        patch.setenv("GRAPHRANK_HOME", str(home))
+        yield home
+        if any(home.iterdir()):
+            from graphrank.server.lifecycle import stop
+
+            stop()
+
+
+@pytest.fixture
+def database():
+    """An empty graph on the real server."""
+    from graphrank.store.database import connect
+
+    database = connect()
+    with database.session() as session:
+        session.run("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS").consume()
+    return database
+
+
+@pytest.fixture
+def run():
+    """Run a command as a user would, expecting this exit code and never a traceback."""
+
+    def run(*arguments, code=0, **keywords):
+        words = [str(argument) for argument in arguments]
+        result = CliRunner().invoke(cli, words, catch_exceptions=False, **keywords)
+        assert result.exit_code == code, result.output
+        return result
+
+    return run
