@@ -1,0 +1,1 @@
+MERGE (store:GraphrankStore {key: 'graphrank'}) ON CREATE SET store.format = $format

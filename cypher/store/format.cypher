@@ -1,0 +1,1 @@
+MATCH (store:GraphrankStore) RETURN max(store.format) AS format

@@ -1,0 +1,206 @@
+"""The connection to Neo4j: settings, errors, and the writers' lock."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import neo4j
+from neo4j.exceptions import (
+    AuthError,
+    ConfigurationError,
+    DriverError,
+    IncompleteCommit,
+    Neo4jError,
+    ServiceUnavailable,
+    SessionExpired,
+)
+
+from graphrank.errors import StoreError
+from graphrank.store.statements import statement
+
+FORMAT = 1
+SECONDS_TO_ANSWER = 2.0
+SECONDS_TO_RETRY = {"bolt": 2.0, "neo4j": 30.0}  # a cluster may be electing a leader
+
+_holds_lock: ContextVar[bool] = ContextVar("holds_lock", default=False)
+
+
+@dataclass(frozen=True)
+class Database:
+    driver: neo4j.Driver = field(repr=False)
+    uri: str
+    username: str
+    name: str | None
+    browser_url: str | None
+
+    def read(self, cypher: str, /, **parameters: Any) -> list[dict[str, Any]]:
+        with self.explained(), self.session() as session:
+            return session.execute_read(_records, cypher, parameters)
+
+    def write(self, cypher: str, /, **parameters: Any) -> list[dict[str, Any]]:
+        with self.explained(), self.session() as session:
+            return session.execute_write(_records, cypher, parameters)
+
+    def session(self, **settings: Any) -> neo4j.Session:
+        """A session that sees what earlier ones wrote, also on a cluster."""
+        bookmarks = self.driver.execute_query_bookmark_manager
+        return self.driver.session(database=self.name, bookmark_manager=bookmarks, **settings)
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Wait to be the only graphrank writer.
+
+        The lock is a transaction held open, so the server frees it if this process dies.
+        """
+        if _holds_lock.get():
+            yield
+            return
+        self._prepare()
+        with self.explained(), self.session() as session:
+            lock = session.begin_transaction(timeout=0)
+            lock.run(statement("lock")).consume()
+            token = _holds_lock.set(True)
+            try:
+                # On a cluster, a write's bookmark makes our reads see the last writer's work.
+                if self.uri.startswith("neo4j"):
+                    self.write(statement("format"))
+                yield
+            finally:
+                _holds_lock.reset(token)
+                with suppress(DriverError, Neo4jError):
+                    lock.rollback()
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        """Turn the driver's errors into ours."""
+        try:
+            yield
+        except (DriverError, Neo4jError) as error:
+            raise StoreError(_explanation(error, self.uri, self.username)) from error
+
+    def format(self) -> int | None:
+        """The stored graph's format; None where graphrank has never written."""
+        stored: int | None = self.read(statement("format"))[0]["format"]
+        if stored is not None and stored > FORMAT:
+            raise StoreError(
+                f"This graph has format {stored}, and this graphrank reads formats up to "
+                f"{FORMAT}. Nothing was touched. Upgrade graphrank."
+            )
+        return stored
+
+    def _prepare(self) -> None:
+        if self.format() is not None:
+            return
+        definitions = [text for text in statement("schema").split(";") if text.strip()]
+
+        def define(transaction: neo4j.ManagedTransaction) -> None:
+            for definition in definitions:
+                transaction.run(definition).consume()
+
+        with self.explained(), self.session() as session:
+            try:
+                session.execute_write(define)
+            except Neo4jError as error:
+                if ".Schema." not in str(error.code):
+                    raise
+                session.execute_write(define)  # another first load was creating them too
+        self.write("CALL db.awaitIndexes()")
+        self.write(statement("create-store"), format=FORMAT)
+
+
+def connect() -> Database:
+    """The server of `NEO4J_URI`, or else the private one, started if need be."""
+    if uri := os.environ.get("NEO4J_URI", "").strip():
+        username = os.environ.get("NEO4J_USERNAME") or "neo4j"
+        name = os.environ.get("NEO4J_DATABASE") or None
+        database = _open(uri, username, os.environ.get("NEO4J_PASSWORD", ""), name, None)
+    else:
+        from graphrank.server.lifecycle import ensure_running
+
+        own = ensure_running()
+        database = _open(own.bolt_uri, own.username, own.password, "neo4j", own.http_url)
+    database.format()
+    return database
+
+
+@cache
+def _open(
+    uri: str, username: str, password: str, name: str | None, browser_url: str | None
+) -> Database:
+    if not re.fullmatch(r"(bolt|neo4j)(\+ss?c?)?://[^@?#]+(\?policy=\w+)?", uri):
+        # The address is not repeated, as it may hold a password.
+        raise StoreError(
+            "NEO4J_URI must look like bolt://host:7687 or neo4j+s://host, with no user or "
+            "password in it. Give those as NEO4J_USERNAME and NEO4J_PASSWORD."
+        )
+
+    def driver(**settings: Any) -> neo4j.Driver:
+        return neo4j.GraphDatabase.driver(
+            uri,
+            auth=(username, password),
+            telemetry_disabled=True,
+            notifications_min_severity="OFF",
+            **settings,
+        )
+
+    try:
+        if browser_url is None:
+            # Only the first contact is hurried: later, a busy server may take its time.
+            wait = SECONDS_TO_ANSWER
+            with driver(connection_timeout=wait, connection_acquisition_timeout=wait) as probe:
+                probe.verify_connectivity()
+        lasting = driver(
+            max_transaction_retry_time=SECONDS_TO_RETRY[re.split("[+:]", uri)[0]],
+            liveness_check_timeout=1.0,
+        )
+    except (ValueError, ConfigurationError):
+        raise StoreError("NEO4J_URI names no host and port that can be found. Check it.") from None
+    except (DriverError, Neo4jError) as error:
+        raise StoreError(_explanation(error, uri, username)) from None
+    atexit.register(lasting.close)
+    return Database(lasting, uri, username, name, browser_url)
+
+
+def _records(
+    transaction: neo4j.ManagedTransaction, cypher: str, parameters: dict[str, Any]
+) -> list[dict[str, Any]]:
+    result = transaction.run(cypher, parameters)
+    keys = result.keys()
+    # `Record.data()` would walk every element of our long columns.
+    return [dict(zip(keys, record, strict=True)) for record in result]
+
+
+def _explanation(error: DriverError | Neo4jError, uri: str, username: str) -> str:
+    if isinstance(error, AuthError):
+        return (
+            f"Neo4j at {uri} refused the password of user '{username}'. "
+            "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+        )
+    if isinstance(error, Neo4jError):
+        code = str(error.code)
+        remedy = next((text for part, text in REMEDIES.items() if part in code), "")
+        return f"Neo4j says: {error.message}\n{remedy}".strip()
+    lost = isinstance(error, ServiceUnavailable | SessionExpired | IncompleteCommit)
+    if lost or "Timeout" in type(error).__name__:
+        return (
+            f"Neo4j at {uri} does not answer. Check that it is running and, if you set NEO4J_URI, "
+            "that the address is right; then run the command again."
+        )
+    return f"The connection to Neo4j at {uri} failed: {error}"
+
+
+REMEDIES = {
+    "DatabaseNotFound": "Set NEO4J_DATABASE to a database of that server.",
+    "RateLimit": "Wait a few seconds, and check NEO4J_PASSWORD.",
+    "OutOfMemory": "Give the server a larger heap, and run the command again.",
+    "DatabaseError": "If its disk is full, free some space. Restart it and run the command again.",
+    "Unavailable": "If its disk is full, free some space. Restart it and run the command again.",
+}
