@@ -1,0 +1,162 @@
+"""Judging methods on games that they had not seen."""
+
+from __future__ import annotations
+
+import datetime
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeAlias, Unpack
+
+import numpy as np
+import polars as pl
+
+from graphrank.errors import InputError
+from graphrank.forecast.events import event_starts, is_event
+from graphrank.forecast.forecasting import COUNTS, chance_if_decided, competitions, forecast
+from graphrank.forecast.grid import parse_methods
+from graphrank.forecast.scoring import score_games
+from graphrank.games import POOL, SITES, Games
+from graphrank.narrowing import ALL_HISTORY, Narrowing, as_date
+from graphrank.parallel import run_all
+from graphrank.ratings.matchups import Matchups
+from graphrank.ratings.spec import Spec
+from graphrank.sources import Source, gather
+
+log = logging.getLogger("graphrank")
+Day: TypeAlias = str | datetime.date | None
+DEFAULT_METHODS = ("strength", "elo", "colley", "rpi", "pagerank", "win-pct")
+EVEN = 1e-12
+
+
+def backtest(
+    source: Source = None,
+    methods: str | Sequence[str] = DEFAULT_METHODS,
+    *,
+    start: Day = None,
+    until: Day = None,
+    event: str | None = None,
+    trust_undated: bool = False,
+    by: str | Sequence[str] = (),
+    benchmark: float | None = None,
+    **narrowing: Unpack[Narrowing],
+) -> pl.DataFrame:
+    """How well each method predicted: `score_games` of `backtest_games`, a row per method."""
+    predictions = backtest_games(
+        source,
+        methods,
+        start=start,
+        until=until,
+        event=event,
+        trust_undated=trust_undated,
+        **narrowing,
+    )
+    return score_games(predictions, by=by, benchmark=benchmark)
+
+
+def backtest_games(
+    source: Source = None,
+    methods: str | Sequence[str] = DEFAULT_METHODS,
+    *,
+    start: Day = None,
+    until: Day = None,
+    event: str | None = None,
+    trust_undated: bool = False,
+    **narrowing: Unpack[Narrowing],
+) -> pl.DataFrame:
+    """Each method's forecast of each game from `start` to `until`, both included.
+
+    A game is predicted from earlier days; or, given `event`, that event's games are, from the
+    days before it began. `season` and `division` choose the games to predict, not those to learn
+    from. `trust_undated` vouches that outside rankings without a date were known beforehand.
+
+    `probability` is the first side's chance if the game is decided, and `outcome` its result:
+    1, 0.5 or 0. The first side is the host or, on neutral ground, the first by id.
+    """
+    specs = parse_methods(methods)
+    games = dated_rankings(gather(source, narrowing, history=ALL_HISTORY), trust_undated)
+    games = mark_cutoffs(games, start, until, event)
+    parts = [part for part in competitions(games) if part.table["cutoff"].is_not_null().any()]
+    tasks = [(part, spec) for spec in specs for part in parts]
+    return pl.concat(run_all(_predict, tasks, "Backtesting"))
+
+
+def dated_rankings(games: Games, trust_undated: bool) -> Games:
+    if not trust_undated:
+        return games
+    always = pl.col("date").fill_null(datetime.date.min)
+    return replace(games, rankings=games.rankings.with_columns(always))
+
+
+def mark_cutoffs(games: Games, start: Day, until: Day, event: str | None) -> Games:
+    """Add to the table `cutoff`: the first day hidden from each game to predict, else null."""
+    table = games.table
+    wanted = COUNTS & games.competitors["selected"].gather(table["winner"])
+    cutoff = table["date"]
+    if event is not None:
+        chosen = is_event(games, event)
+        wanted &= chosen
+        cutoff = event_starts(games, chosen)
+    undated = table.filter(wanted)["date"].is_null()
+    if undated.len() and undated.all():
+        raise InputError(
+            "These games have no dates, so none can be predicted from earlier days. "
+            "Add a `date` column."
+        )
+    if undated.any():
+        log.warning("%s games have no date and are left out.", f"{undated.sum():,}")
+    days = table.filter(wanted)["date"].drop_nulls()
+    if start is not None:
+        wanted &= pl.col("date") >= as_date(start)
+    if until is not None:
+        wanted &= pl.col("date") <= as_date(until)
+    table = table.with_columns(cutoff=pl.when(wanted).then(cutoff))
+    if days.is_empty():
+        raise InputError("No game can be predicted: all are forfeits or have weight 0.")
+    if table["cutoff"].is_null().all():
+        raise InputError(
+            f"No game falls between --from and --until. They run from {days.min()!s} "
+            f"to {days.max()!s}."
+        )
+    return replace(games, table=table)
+
+
+def _predict(task: tuple[Games, Spec]) -> pl.DataFrame:
+    games, spec = task
+    # The sides' order must not give the result away.
+    won = pl.when(pl.col("site") == 0).then(pl.col("winner") < pl.col("loser"))
+    sign = pl.when(won.otherwise(pl.col("site") > 0)).then(1).otherwise(-1)
+    asked = games.table.filter(pl.col("cutoff").is_not_null()).select(
+        "date",
+        "cutoff",
+        "event",
+        first=pl.when(sign > 0).then("winner").otherwise("loser"),
+        second=pl.when(sign > 0).then("loser").otherwise("winner"),
+        site=pl.col("site").abs(),
+        outcome=pl.when("drawn").then(0.5).otherwise((sign + 1) / 2),
+        actual_margin=pl.col("margin") * sign,
+    )
+    days = [asked[name].to_physical().to_numpy().astype(np.float64) for name in ("date", "cutoff")]
+    matchups = Matchups(*(asked[name].to_numpy() for name in ("first", "second", "site")), *days)
+    result = forecast(replace(games, table=games.table.drop("cutoff")), spec, matchups)
+    chance = chance_if_decided(result)
+    first, second = (games.competitors[asked[side]] for side in ("first", "second"))
+    return first.select(
+        pl.lit(spec.text).alias("method"),
+        *POOL,
+        asked["date"],
+        asked["event"],
+        first=first["name"],
+        second=second["name"],
+        site=asked["site"].replace_strict(SITES, return_dtype=pl.String),
+        win=result.win,
+        draw=result.draw,
+        loss=1 - result.win - result.draw,
+        margin=pl.Series(result.margin, nan_to_null=True),
+        known=result.known & (np.abs(chance - 0.5) > EVEN),
+        probability=chance,
+        outcome=asked["outcome"],
+        actual_margin=asked["actual_margin"],
+        first_id=first["id"],
+        second_id=second["id"],
+    )
