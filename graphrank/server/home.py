@@ -1,0 +1,64 @@
+"""Where a private server keeps its files."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+
+@dataclass(frozen=True)
+class Home:
+    """`folder` is Neo4j's own home, inside graphrank's, and closed to other users."""
+
+    folder: Path
+
+    @classmethod
+    def at(cls, chosen: Path | None = None) -> Self:
+        default = os.environ.get("GRAPHRANK_HOME") or user_data_path("graphrank", appauthor=False)
+        return cls(Path(chosen or default).expanduser().resolve() / "neo4j")
+
+    @property
+    def data(self) -> Path:
+        return self.folder / "data"
+
+    @property
+    def password_file(self) -> Path:
+        return self.folder / "password"
+
+    @property
+    def record_file(self) -> Path:
+        return self.folder / "server.json"
+
+    @property
+    def log(self) -> Path:
+        return self.folder / "logs" / "console.log"
+
+    def lock(self) -> FileLock:
+        """Held to start, stop or copy the server. One thread may take it again."""
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return FileLock(self.folder / "lock", is_singleton=True)
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A private folder on the same disk as `parent`, so that files can be moved out whole."""
+    with tempfile.TemporaryDirectory(prefix=".graphrank-", dir=parent) as folder:
+        yield Path(folder)
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Write a file that only its owner can read, and that is never seen half written."""
+    with scratch_folder(path.parent) as scratch:
+        draft = scratch / path.name
+        draft.touch(mode=0o600)
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
