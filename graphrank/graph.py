@@ -9,16 +9,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from graphrank.games import POOL, SIDES, Games, Pool
+from graphrank.sparse import Bools as Bools
+from graphrank.sparse import Floats as Floats
+from graphrank.sparse import Ints as Ints
+from graphrank.sparse import Matrix, connected, totals
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.integer]
-Bools = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +72,16 @@ class Graph:
 
     def tally(self, for_winner: Floats | Bools, for_loser: Floats | Bools) -> Floats:
         """Sum per node what each game gives its winner and its loser."""
-        won = np.bincount(self.winner, for_winner, self.size)
-        return np.add(won, np.bincount(self.loser, for_loser, self.size), dtype=np.float64)
+        return totals(self.winner, for_winner, self.size) + totals(self.loser, for_loser, self.size)
+
+    def net(self, amounts: Floats) -> Floats:
+        """Sum per node what each game moves from its loser to its winner."""
+        return totals(self.winner, amounts, self.size) - totals(self.loser, amounts, self.size)
+
+    @cached_property
+    def kind(self) -> str:
+        """Team, Wrestler or Player: some methods' defaults depend on it."""
+        return str(self.games.competitors["kind"][0]) if self.games and self.size else "Team"
 
     @cached_property
     def outcome(self) -> Floats:
@@ -84,11 +91,15 @@ class Graph:
     @cached_property
     def won(self) -> Floats:
         """Weighted wins, a draw counting half."""
-        return self.tally(self.weight * self.outcome, self.weight * (1 - self.outcome))
+        return self.beat @ np.ones(self.size)
+
+    @cached_property
+    def lost(self) -> Floats:
+        return self.beat.transposed_times(np.ones(self.size))
 
     @cached_property
     def played(self) -> Floats:
-        return self.tally(self.weight, self.weight)
+        return self.won + self.lost
 
     @cached_property
     def record(self) -> dict[str, Ints]:
@@ -100,15 +111,27 @@ class Graph:
             "draws": self.tally(self.drawn, self.drawn).astype(np.int64),
         }
 
+    def credits(self, worth: Floats) -> tuple[Ints, Ints, Floats]:
+        """Who earns how much from whom: the winner all of a game's worth, or each side half."""
+        draws = np.flatnonzero(self.drawn)
+        if not len(draws):
+            return self.winner, self.loser, worth
+        return (
+            np.concatenate([self.winner, self.loser[draws]]),
+            np.concatenate([self.loser, self.winner[draws]]),
+            np.concatenate([worth * self.outcome, worth[draws] / 2]),
+        )
+
+    @cached_property
+    def beat(self) -> Matrix:
+        """W[i, j]: weighted wins of i over j, a draw counting half each way."""
+        winner, loser, worth = self.credits(self.weight)
+        return Matrix.summed(self.size, winner, loser, None if (worth == 1).all() else worth)
+
     @cached_property
     def wins(self) -> csr_array:
-        """W[i, j]: weighted wins of i over j, a draw counting half each way."""
-        from scipy.sparse import csr_array
-
-        rows = np.concatenate([self.winner, self.loser[self.drawn]])
-        columns = np.concatenate([self.loser, self.winner[self.drawn]])
-        values = np.concatenate([self.weight * self.outcome, self.weight[self.drawn] / 2])
-        return csr_array((values, (rows, columns)), shape=(self.size, self.size))
+        """`beat`, for scipy."""
+        return self.beat.to_scipy()
 
     @cached_property
     def meetings(self) -> csr_array:
@@ -118,9 +141,7 @@ class Graph:
     @cached_property
     def components(self) -> Ints:
         """Each node's weak component, numbered from 1 for the largest."""
-        from scipy.sparse.csgraph import connected_components
-
-        return number_by_size(connected_components(self.wins, connection="weak")[1])
+        return number_by_size(connected(self.size, self.beat.rows, self.beat.columns))
 
     @cached_property
     def strong_components(self) -> Ints:
@@ -131,13 +152,16 @@ class Graph:
 
 
 def number_by_size(labels: Ints) -> Ints:
-    """Renumber groups from 1, largest first; equal sizes go by their first member."""
-    _, first, group, sizes = np.unique(
-        labels, return_index=True, return_inverse=True, return_counts=True
-    )
+    """Renumber groups 0, 1, ... from 1, largest first; equal sizes go by their first member."""
+    if not labels.any():
+        return np.ones(len(labels), np.int64)
+    sizes = np.bincount(labels)
+    first = np.full(len(sizes), len(labels))
+    np.minimum.at(first, labels, np.arange(len(labels)))
+    used = np.flatnonzero(sizes)
     number = np.empty(len(sizes), np.int64)
-    number[np.lexsort((first, -sizes))] = np.arange(1, len(sizes) + 1)
-    return number[group]
+    number[used[np.lexsort((first[used], -sizes[used]))]] = np.arange(1, len(used) + 1)
+    return number[labels]
 
 
 def in_play(games: Games) -> Games:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 from graphrank.errors import MethodError, did_you_mean
 from graphrank.graph import Graph
 from graphrank.ratings.rating import Rating
+from graphrank.ratings.settings import typed
 from graphrank.ratings.table import METHODS, Method
-
-BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -55,25 +53,5 @@ def parse_method(text: str) -> Spec:
         if key not in method.settings or not equals:
             offer = ", ".join(f"{known}=..." for known in method.settings) or "no settings"
             raise MethodError(f"{method.name} does not understand '{pair}'. It takes {offer}.")
-        settings[key] = _typed(f"{method.name}:{key}", value, method.settings[key].annotation)
+        settings[key] = typed(f"{method.name}:{key}", value, method.settings[key].annotation)
     return Spec(text, method, settings)
-
-
-def _typed(setting: str, value: str, annotation: Any) -> Any:
-    options = get_args(annotation)
-    if type(None) in options:
-        return None if value == "auto" else _typed(setting, value, options[0])
-    if get_origin(annotation) is Literal or annotation is bool:
-        choices = {option: option for option in options} or BOOLEANS
-        if value.lower() not in choices:
-            raise MethodError(f"{setting} cannot be '{value}'. Use one of {', '.join(choices)}.")
-        return choices[value.lower()]
-    if annotation is str:
-        return value
-    try:
-        if math.isfinite(number := annotation(value)):
-            return number
-    except (ValueError, OverflowError):
-        pass
-    kind = "a whole number" if annotation is int else "a number"
-    raise MethodError(f"{setting} must be {kind}, not '{value}'.")

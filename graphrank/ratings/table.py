@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pkgutil import resolve_name
 
 import polars as pl
@@ -25,8 +26,12 @@ class Method:
     linear: bool = False  # on a fixed schedule, scores are an affine function of the results
     history: int = 0  # if set, its graph spans all divisions and so many earlier seasons
     forecaster: str | None = None  # "module:function", if it has forecasts of its own
+    # Likewise, `f(graph, cutoffs, **settings)`: in one pass, the scores before each of these days.
+    stager: str | None = None
+    rerater: str | None = None  # likewise, if it can rate again quickly with games left out
+    in_points: bool = False  # a gap in scores, plus `fitted["home"]`, is a predicted margin
 
-    @property
+    @cached_property
     def function(self) -> Callable[..., Rating]:
         function: Callable[..., Rating] = resolve_name(f"graphrank.ratings.{self.target}")
         return function
@@ -48,6 +53,81 @@ METHODS = {
             forecaster="strength.model:forecast",
         ),
         Method("win-pct", "rpi:win_pct", "Share of games won", results_only=True, linear=True),
+        Method(
+            "rpi",
+            "rpi:rpi",
+            "Rating percentage index by the NCAA's rules",
+            results_only=True,
+            linear=True,
+        ),
+        Method(
+            "rpi-simple",
+            "rpi:rpi_simple",
+            "RPI in which opponents' records include every game",
+            results_only=True,
+            linear=True,
+        ),
+        Method(
+            "rpi-product",
+            "rpi:rpi_product",
+            "College wrestling's RPI: the three percentages multiplied",
+        ),
+        Method(
+            "colley",
+            "colley:colley",
+            "Winning percentage corrected for the schedule",
+            results_only=True,
+            linear=True,
+        ),
+        Method(
+            "massey",
+            "least_squares:massey",
+            "Least squares on margins, with a home advantage",
+            in_points=True,
+        ),
+        Method(
+            "stern",
+            "least_squares:stern",
+            "Least squares on margins, shrunk beyond 20 points",
+            in_points=True,
+        ),
+        Method(
+            "ping",
+            "least_squares:ping",
+            "Least squares on Base Runs from baseball box scores",
+            in_points=True,
+        ),
+        Method(
+            "isr",
+            "least_squares:isr",
+            "Opponents' mean rating, plus 25 for a win or less 25 for a loss",
+            results_only=True,
+            linear=True,
+        ),
+        Method(
+            "eigenvector",
+            "eigenvector:eigenvector",
+            "Wei-Kendall: the sum of the scores of those beaten",
+            results_only=True,
+        ),
+        Method(
+            "pagerank",
+            "pagerank:pagerank",
+            "Losers pass their score to those who beat them",
+            results_only=True,
+        ),
+        Method("pagerank-spd", "pagerank:pagerank_spd", "PageRank weighted by margins"),
+        Method(
+            "pagerank-dpd",
+            "pagerank:pagerank_dpd",
+            "PageRank weighted by margins that fade with age",
+        ),
+        Method(
+            "elo",
+            "elo:elo",
+            "Points change hands after each game, more after an upset",
+            stager="elo:stages",
+        ),
     )
 }
 

@@ -1,0 +1,113 @@
+"""Elo's rating: after each game, points move from the loser to the winner."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from graphrank.graph import Floats, Graph, Ints
+from graphrank.ratings.rating import Rating
+from graphrank.ratings.settings import Between, NotNegative, Signed
+
+
+class Settings(NamedTuple):
+    k: float
+    scale: float  # a lead of twice this gives odds of ten to one
+    home: float
+
+
+USUAL = {
+    "Wrestler": Settings(k=225, scale=300, home=0),
+    "Team": Settings(k=40, scale=200, home=70),
+    "Player": Settings(k=40, scale=200, home=0),
+}
+START = 1000.0
+# Below so many games at a time, numpy's overhead outweighs a plain loop's.
+NARROWEST_WAVE = 150
+WIDEST_WAVE = 16_384
+
+
+def elo(
+    graph: Graph,
+    *,
+    k: NotNegative | None = None,
+    scale: Annotated[float, Between(1)] | None = None,
+    home: Signed | None = None,
+    start: Signed = START,
+    importance: bool = True,
+) -> Rating:
+    """Games count in order of date, then as listed; with `importance`, by their weights."""
+    (scores,) = stages(graph, None, k=k, scale=scale, home=home, start=start, importance=importance)
+    return Rating(scores)
+
+
+def stages(
+    graph: Graph,
+    cutoffs: Floats | None,
+    *,
+    start: float = START,
+    importance: bool = True,
+    **chosen: float | None,
+) -> Iterator[Floats]:
+    """The scores before each of these ascending days, or without any, after the last game."""
+    given = {name: value for name, value in chosen.items() if value is not None}
+    k, scale, home = USUAL.get(graph.kind, USUAL["Player"])._replace(**given)
+    # Ratings are kept as log odds, so that the inner loop need not scale them.
+    unit = 2 * scale / np.log(10)
+    stake = graph.weight * (k / unit) if importance else np.full(len(graph.weight), k / unit)
+    games = [graph.winner, graph.loser, stake, graph.drawn, graph.site * (home / unit)]
+    day = graph.column("date")
+    if not ((day[1:] >= day[:-1]).all() or np.isnan(day).all()):
+        order = np.argsort(day, kind="stable")
+        day, games = day[order], [column[order] for column in games]
+    ends = [len(day)] if cutoffs is None else np.searchsorted(day, cutoffs).tolist()
+    ratings = np.zeros(graph.size)
+    for begin, end in zip([0, *ends], ends, strict=False):
+        _play(ratings, [column[begin:end] for column in games])
+        yield start + unit * ratings
+
+
+def _play(ratings: Floats, games: list[np.ndarray]) -> None:
+    """Play in waves for as long as they stay wide, and the rest one by one."""
+    rest = np.arange(len(games[0]))
+    if min(len(ratings) / 8, len(rest)) >= NARROWEST_WAVE:
+        rest = _play_waves(ratings, games)
+    if len(rest):
+        listed = ratings.tolist()
+        for at in range(0, len(rest), WIDEST_WAVE):
+            columns = (column[rest[at : at + WIDEST_WAVE]].tolist() for column in games)
+            _update(listed, zip(*columns, strict=True), math.tanh)
+        ratings[:] = listed
+
+
+def _play_waves(ratings: Floats, games: list[np.ndarray]) -> Ints:
+    """Games that are next for both their sides are independent, and can be played together."""
+    winner, loser = games[:2]
+    width = min(len(ratings) // 6, WIDEST_WAVE)
+    next_game = np.full(len(ratings), len(winner))
+    waiting, seen = np.arange(0), 0
+    while True:
+        fresh = np.arange(seen, seen := min(seen + width, len(winner)))
+        waiting = np.concatenate([waiting, fresh])
+        first, second = winner.take(waiting).astype(np.intp), loser.take(waiting).astype(np.intp)
+        np.minimum.at(next_game, first, waiting)
+        np.minimum.at(next_game, second, waiting)
+        ready = np.minimum(next_game.take(first), next_game.take(second)) == waiting
+        at = np.flatnonzero(ready)
+        if len(at) < max(NARROWEST_WAVE / 3, len(waiting) / 8):
+            return np.concatenate([waiting, np.arange(seen, len(winner))])
+        wave, first, second = waiting.take(at), first.take(at), second.take(at)
+        next_game[first] = next_game[second] = len(winner)
+        _update(ratings, [(first, second, *(column.take(wave) for column in games[2:]))], np.tanh)
+        waiting = waiting[~ready]
+
+
+def _update(ratings: Any, steps: Iterable[tuple[Any, ...]], tanh: Callable[[Any], Any]) -> None:
+    """Each step is one game as numbers, or a wave of games as arrays."""
+    for winner, loser, stake, drawn, edge in steps:
+        high, low = ratings[winner], ratings[loser]
+        # The result less the logistic expectation, in a form that cannot overflow.
+        change = 0.5 * stake * (1.0 - drawn - tanh(0.5 * (high - low + edge)))
+        ratings[winner] = high + change
+        ratings[loser] = low - change

@@ -1,0 +1,128 @@
+"""PageRank on edges from loser to winner: unweighted, by margin, and by fading margin."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import numpy as np
+
+from graphrank.graph import Floats, Graph
+from graphrank.ratings.evidence import days, margins
+from graphrank.ratings.laplacian import DENSE_SIZE, MOST_STEPS, TOLERANCE, Operator, Solution
+from graphrank.ratings.rating import Rating
+from graphrank.ratings.settings import Between
+from graphrank.sparse import Matrix, merge
+
+Damping = Annotated[float, Between(0, 0.999)]
+Repeats = Literal["mean", "sum", "latest"]
+STEPS_PER_RUN = 40
+
+
+def pagerank(
+    graph: Graph, *, damping: Damping = 0.85, repeats: Literal["sum", "once"] = "sum"
+) -> Rating:
+    """Every loss is an edge; with `repeats=once`, every opponent lost to."""
+    edges = graph.beat
+    if repeats == "once":
+        edges = edges.with_values(np.ones(len(edges.values)))
+    return stationary(edges, damping)
+
+
+def pagerank_spd(graph: Graph, *, damping: Damping = 0.85, repeats: Repeats = "mean") -> Rating:
+    """Edges weigh the margin (static point differential)."""
+    return _by_margin(graph, "pagerank-spd", damping, repeats, 0)
+
+
+def pagerank_dpd(
+    graph: Graph,
+    *,
+    damping: Damping = 0.85,
+    repeats: Repeats = "mean",
+    rate: Annotated[float, Between(0, 1)] = 0.01,
+) -> Rating:
+    """Edges weigh the margin, discounted by `rate` a day (dynamic point differential)."""
+    return _by_margin(graph, "pagerank-dpd", damping, repeats, rate)
+
+
+def _by_margin(graph: Graph, name: str, damping: float, repeats: Repeats, rate: float) -> Rating:
+    margin, notes = margins(graph, name)
+    # A draw, or a win by tie-break, is the narrowest of edges rather than none.
+    winner, loser, worth = graph.credits(graph.weight * np.where(margin > 0, margin, 1))
+    if rate or repeats == "latest":
+        day = days(graph, name if rate else f"{name}:repeats=latest")
+        day = np.concatenate([day, day[graph.drawn]])
+        if repeats == "latest":
+            _, pair = np.unique(winner.astype(np.int64) * graph.size + loser, return_inverse=True)
+            last = _age(pair, day) == 0
+            winner, loser, worth, day = winner[last], loser[last], worth[last], day[last]
+        # Only ratios among one loser's edges matter, and ages from its last loss cannot underflow.
+        worth = worth * np.exp(-np.log1p(rate) * _age(loser, day))
+    rows, columns, (sums, counts) = merge(winner, loser, worth, np.ones(len(worth)))
+    edges = Matrix(graph.size, rows, columns, sums if repeats == "sum" else sums / counts)
+    return replace(stationary(edges, damping), notes=notes)
+
+
+def _age(groups: np.ndarray, day: Floats) -> Floats:
+    latest = np.full(groups.max(initial=0) + 1, -np.inf)
+    np.maximum.at(latest, groups, day)
+    return np.subtract(latest[groups], day)
+
+
+def stationary(edges: Matrix, damping: float) -> Rating:
+    """PageRank where edges[i, j] leads from j to i. The undefeated share their score with all.
+
+    That sharing only rescales the solution of (I - damping · P) x = 1.
+    """
+    ones = np.ones(edges.size)
+    lost = edges.transposed_times(ones)
+    share = damping / np.where(lost > 0, lost, 1)
+    if edges.size <= DENSE_SIZE:
+        system = np.eye(edges.size) - edges.to_dense() * share
+        solution = Solution(np.linalg.solve(system, ones), True, 0)
+    else:
+        solution = _solve(lambda vector: edges @ (vector * share), ones)
+    return Rating(solution.values / solution.values.sum(), *solution[1:])
+
+
+def _solve(passed_on: Operator, right: Floats) -> Solution:
+    """x = right + passed_on(x). Where BiCGSTAB breaks down, plain steps make sure progress."""
+
+    def apply(vector: Floats) -> Floats:
+        return vector - passed_on(vector)
+
+    goal = TOLERANCE * right.sum()  # in the 1-norm, which bounds the error whatever the size
+    values = right + passed_on(right)
+    residual = right - apply(values)
+    steps = 0
+    while (error := np.abs(residual).sum()) > goal and steps < MOST_STEPS:
+        with np.errstate(all="ignore"):
+            change, taken = _bicgstab(apply, residual, goal)
+            left = right - apply(values + change)
+        steps += taken
+        if np.abs(left).sum() < error / 2:
+            values, residual = values + change, left
+            continue
+        for _ in range(STEPS_PER_RUN):
+            values, residual = values + residual, passed_on(residual)
+        steps += STEPS_PER_RUN
+    return Solution(values, bool(error <= goal), steps)
+
+
+def _bicgstab(apply: Operator, right: Floats, goal: float) -> tuple[Floats, int]:
+    values, residual, direction = np.zeros(len(right)), right.copy(), right.copy()
+    overlap = right @ right
+    for step in range(1, STEPS_PER_RUN + 1):
+        image = apply(direction)
+        length = overlap / (right @ image)
+        values += length * direction
+        residual -= length * image
+        if not np.abs(residual).sum() > goal:
+            return values, step
+        turned = apply(residual)
+        smoothing = (turned @ residual) / (turned @ turned)
+        values += smoothing * residual
+        residual -= smoothing * turned
+        previous, overlap = overlap, right @ residual
+        direction -= smoothing * image
+        direction *= overlap / previous * length / smoothing
+        direction += residual
+    return values, STEPS_PER_RUN

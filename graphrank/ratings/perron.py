@@ -1,0 +1,68 @@
+"""The dominant eigenvector of a matrix without negative entries."""
+
+import numpy as np
+
+from graphrank.ratings.laplacian import TOLERANCE, Operator, Solution
+from graphrank.sparse import Floats, Matrix
+
+DENSE_SIZE = 32
+BASIS = 20
+KEPT = 6  # directions carried over a restart
+MOST_RESTARTS = 300
+
+
+def perron(matrix: Matrix, epsilon: float) -> Solution:
+    """The eigenvector, summing to 1, of `matrix` with `epsilon` added to every entry."""
+
+    def apply(vector: Floats) -> Floats:
+        product = matrix @ vector
+        product += epsilon * vector.sum()
+        return product
+
+    if matrix.size <= DENSE_SIZE:
+        values, vectors = np.linalg.eig(matrix.to_dense() + epsilon)
+        solution = Solution(vectors[:, values.real.argmax()].real, True, 0)
+    else:
+        solution = _arnoldi(apply, matrix.size)
+    # One more product makes exact the zeros and the ties of those with the same wins.
+    vector = apply(np.abs(solution.values))
+    return solution._replace(values=vector / vector.sum())
+
+
+def _arnoldi(apply: Operator, size: int) -> Solution:
+    """Arnoldi's iteration with thick restarts, for the eigenvalue of greatest real part."""
+    basis = np.empty((BASIS + 1, size))
+    basis[0] = size**-0.5
+    projected = np.zeros((BASIS + 1, BASIS))
+    known = steps = 0
+    for _ in range(MOST_RESTARTS):
+        while known < BASIS:
+            image = apply(basis[known])
+            known += 1
+            steps += 1
+            length = np.sqrt(image @ image)
+            for _ in range(2):
+                overlaps = basis[:known] @ image
+                image -= overlaps @ basis[:known]
+                projected[:known, known - 1] += overlaps
+            projected[known, known - 1] = rest = np.sqrt(image @ image)
+            if rest <= 1e-14 * length:
+                break
+            np.divide(image, rest, out=basis[known])
+        values, vectors = np.linalg.eig(projected[:known, :known])
+        order = np.argsort(-values.real)
+        best = vectors[:, order[0]]
+        solution = np.ascontiguousarray(best.real) @ basis[:known]
+        residual = abs(projected[known, :known] @ best)
+        if rest <= 1e-14 * length or residual <= 0.1 * TOLERANCE * abs(values[order[0]]):
+            return Solution(solution, True, steps)
+        kept = vectors[:, order[:KEPT]]
+        imaginary = values[order[:KEPT]].imag
+        parts = [kept.real[:, imaginary >= 0], kept.imag[:, imaginary > 0]]
+        span = np.linalg.qr(np.hstack(parts))[0]
+        known = span.shape[1]
+        basis[:known], basis[known] = span.T @ basis[:BASIS], basis[BASIS]
+        reduced = np.vstack([span.T @ projected[:BASIS] @ span, projected[BASIS] @ span])
+        projected[:] = 0
+        projected[: known + 1, :known] = reduced
+    return Solution(solution, False, steps)

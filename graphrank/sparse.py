@@ -1,0 +1,143 @@
+"""Sparse matrices as plain arrays, so that small jobs never pay for importing scipy."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array, csr_array
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer]
+Bools = NDArray[np.bool_]
+
+# scipy multiplies several times faster than numpy, but is slow to import and to set up.
+ENTRIES_WORTH_IMPORTING = 400_000
+ENTRIES_WORTH_CONVERTING = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """A square matrix as its entries, in order of row. Entries in one place add up."""
+
+    size: int
+    rows: Ints
+    columns: Ints
+    values: Floats
+
+    @classmethod
+    def summed(cls, size: int, rows: Ints, columns: Ints, values: Floats | None = None) -> Matrix:
+        """From entries in any order, which count 1 each if they have no values."""
+        rows, columns, (sums,) = merge(rows, columns, *([] if values is None else [values]))
+        return cls(size, rows, columns, sums)
+
+    def __matmul__(self, vector: Floats) -> Floats:
+        if self._compiled:
+            return self._compiled[0] @ vector
+        return totals(self.rows, self.values * vector.take(self.columns), self.size)
+
+    def transposed_times(self, vector: Floats) -> Floats:
+        if self._compiled:
+            return self._compiled[1] @ vector
+        return totals(self.columns, self.values * vector.take(self.rows), self.size)
+
+    def both_ways(self, vector: Floats) -> Floats:
+        """(M + Mᵀ) @ vector."""
+        product = self @ vector
+        product += self.transposed_times(vector)
+        return product
+
+    def with_values(self, values: Floats) -> Matrix:
+        other = Matrix(self.size, self.rows, self.columns, values)
+        if self._compiled:
+            vars(other)["_row_starts"] = self._row_starts
+        return other
+
+    def to_dense(self) -> Floats:
+        cells = totals(self.rows * self.size + self.columns, self.values, self.size**2)
+        return cells.reshape(self.size, self.size)
+
+    def to_scipy(self) -> csr_array:
+        from scipy.sparse import csr_array
+
+        return csr_array((self.values, self.columns, self._row_starts), (self.size, self.size))
+
+    @cached_property
+    def _row_starts(self) -> Ints:
+        return np.searchsorted(self.rows, np.arange(self.size + 1, dtype=np.int32)).astype(np.int32)
+
+    @cached_property
+    def _compiled(self) -> tuple[csr_array, csc_array] | None:
+        imported = "scipy.sparse" in sys.modules
+        if len(self.values) < (ENTRIES_WORTH_CONVERTING if imported else ENTRIES_WORTH_IMPORTING):
+            return None
+        matrix = self.to_scipy()
+        return matrix, matrix.T
+
+
+def totals(groups: Ints, values: Floats | Bools, size: int) -> Floats:
+    """The sum of the values in each group from 0 to size - 1."""
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+
+
+def group_means(groups: Ints, values: Floats, weights: Floats | None = None) -> Floats:
+    """For each node, the mean of the values in its group; 0 if the group has no weight."""
+    sums = np.bincount(groups, values if weights is None else values * weights)
+    sizes = np.bincount(groups, weights)
+    return np.divide(sums, np.where(sizes > 0, sizes, 1), dtype=np.float64)[groups]
+
+
+def merge(rows: Ints, columns: Ints, *values: Floats) -> tuple[Ints, Ints, list[Floats]]:
+    """The distinct places in order, with the sums of each array of values, or else the counts.
+
+    Places are packed into single integers, which numpy sorts far faster than it finds an order.
+    """
+    shift = int(columns.max(initial=0)).bit_length()
+    bits = shift + int(rows.max(initial=0)).bit_length()
+    keys = rows.astype(np.uint32 if bits <= 32 and not values else np.int64)
+    keys <<= shift
+    np.bitwise_or(keys, columns, out=keys, casting="unsafe", dtype=keys.dtype)
+    if values:
+        keys, order = _sorted_with_order(keys, bits)
+    else:
+        keys.sort()
+    is_edge = np.ones(len(keys) + 1, bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
+    edges = np.flatnonzero(is_edge)
+    sums = [np.add.reduceat(each.take(order), edges[:-1]) for each in values]
+    keys = keys.take(edges[:-1])
+    return (
+        (keys >> shift).astype(np.int32),
+        (keys & ((1 << shift) - 1)).astype(np.int32),
+        sums or [np.subtract(edges[1:], edges[:-1], dtype=np.float64)],
+    )
+
+
+def _sorted_with_order(keys: Ints, bits: int) -> tuple[Ints, Ints]:
+    shift = len(keys).bit_length()
+    if bits + shift > 63:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
+    keys <<= shift
+    keys |= np.arange(len(keys))
+    keys.sort()
+    return keys >> shift, keys & ((1 << shift) - 1)
+
+
+def connected(size: int, first: Ints, second: Ints) -> Ints:
+    """For each node, the lowest node that these links join it to."""
+    root = np.arange(size, dtype=np.int32)
+    while len(first):
+        np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
+        while ((higher := root.take(root)) != root).any():
+            root = higher
+        first, second = root.take(first), root.take(second)
+        apart = np.flatnonzero(first != second)
+        first, second = first.take(apart), second.take(apart)
+    return root
