@@ -75,7 +75,7 @@ def backtest_games(
     """
     specs = parse_methods(methods)
     games = dated_rankings(gather(source, narrowing, history=ALL_HISTORY), trust_undated)
-    games = mark_cutoffs(games, start, until, event)
+    games = mark_cutoffs(games, start, until, None if event is None else is_event(games, event))
     parts = [part for part in competitions(games) if part.table["cutoff"].is_not_null().any()]
     tasks = [(part, spec) for spec in specs for part in parts]
     return pl.concat(run_all(_predict, tasks, "Backtesting"))
@@ -88,15 +88,14 @@ def dated_rankings(games: Games, trust_undated: bool) -> Games:
     return replace(games, rankings=games.rankings.with_columns(always))
 
 
-def mark_cutoffs(games: Games, start: Day, until: Day, event: str | None) -> Games:
+def mark_cutoffs(games: Games, start: Day, until: Day, event: pl.Expr | None) -> Games:
     """Add to the table `cutoff`: the first day hidden from each game to predict, else null."""
     table = games.table
     wanted = COUNTS & games.competitors["selected"].gather(table["winner"])
     cutoff = table["date"]
     if event is not None:
-        chosen = is_event(games, event)
-        wanted &= chosen
-        cutoff = event_starts(games, chosen)
+        wanted &= event
+        cutoff = event_starts(games, event)
     undated = table.filter(wanted)["date"].is_null()
     if undated.len() and undated.all():
         raise InputError(

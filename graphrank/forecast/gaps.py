@@ -8,12 +8,12 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 from scipy.special import ndtri
 
 from graphrank.errors import MethodError
+from graphrank.forecast.replay import replay
 from graphrank.games import SIDES, Games
-from graphrank.graph import Floats, Graph, Ints, pool_graphs
+from graphrank.graph import Floats, Ints, pool_graphs
 from graphrank.narrowing import in_pools, pools_of, with_history
 from graphrank.parallel import run_all
 from graphrank.ratings.rating import Rating, ranks
@@ -119,24 +119,19 @@ def _walk(spec: Spec, window: Window) -> Floats | MethodError | None:
     played = np.zeros(len(identity), np.int64)
     figures, seen = _blank(len(stage)), 0
     outcome: Floats | MethodError | None = None
-    rater = _Rater(games, spec)
-    for cutoff, rows in zip(cutoffs, by_stage, strict=True):
+    for cutoff, rows, rating in zip(cutoffs, by_stage, replay(games, spec, cutoffs), strict=True):
         fresh = ends[seen : (seen := 2 * int(np.searchsorted(time, cutoff)))]
         played += np.bincount(fresh, minlength=len(played))
         latest[identity[fresh]] = fresh
-        try:
-            rating = rater(cutoff, played)
-        except MethodError as error:  # such as no scores, or no published list, so far
-            outcome = figures if outcome is figures else error
-            continue
-        if rating is None:
+        if not isinstance(rating, Rating):
+            outcome = figures if outcome is figures else rating
             continue
         stand_in = np.where((played == 0) & (latest[identity] >= 0), latest[identity], -1)
         scores = np.where(stand_in >= 0, rating.scores[stand_in], rating.scores)[window.judged]
         experience = np.bincount(identity, played)[identity][window.judged]
         first, second = pairings.first[rows], pairings.second[rows]
         figures[:4, rows] = _compare(scores, experience, first, second)
-        if getattr(spec.method, "in_points", False):
+        if spec.method.in_points:
             home = rating.fitted.get("home", 0.0) * pairings.site[rows]
             figures[4, rows] = scores[first] - scores[second] + home
         outcome = figures
@@ -155,36 +150,6 @@ def _cutoffs(time: Floats, ends: Ints, pairings: Pairings) -> Floats:
 def _stride(count: int, debuts: Ints) -> int:
     competitors = int(np.searchsorted(debuts, count))
     return max(1, competitors // 4, min(int(count * REFRESH), 2 * competitors))
-
-
-class _Rater:
-    """Rates the games before a cutoff, for cutoffs that only grow."""
-
-    def __init__(self, games: Games, spec: Spec) -> None:
-        self.games, self.spec = games, spec
-        self.nodes = np.empty(0, np.int64)
-        self.part = games
-
-    def __call__(self, cutoff: float, played: Ints) -> Rating | None:
-        known = pl.col("date").to_physical().cast(pl.Float64).fill_null(np.inf) <= cutoff
-        active = played > 0
-        if self.spec.method.name == "outside":
-            active[self.games.rankings.filter(known)["competitor"].to_numpy()] = True
-        nodes = np.flatnonzero(active)
-        if not len(nodes):
-            return None
-        if len(nodes) > len(self.nodes):
-            self.nodes, self.part = nodes, self.games.among(nodes)
-        table, rankings = self.part.table, self.part.rankings
-        so_far = replace(
-            self.part,
-            table=table.filter(table["time"] < cutoff),
-            rankings=rankings.filter(known) if rankings.height else rankings,
-        )
-        rating = self.spec(Graph.of(so_far))
-        scores = np.full(len(played), np.nan)
-        scores[nodes] = rating.scores
-        return replace(rating, scores=scores)
 
 
 def _compare(scores: Floats, experience: Floats, first: Ints, second: Ints) -> list[Floats]:

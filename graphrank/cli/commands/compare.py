@@ -1,0 +1,54 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import graphrank
+from graphrank.cli import options
+
+if TYPE_CHECKING:
+    from graphrank.games import Games
+    from graphrank.narrowing import Narrowing
+
+TITLES = {"ranks": "Ranks", "agreement": "Agreement", "disagreements": "Largest disagreements"}
+
+
+@click.command("compare")
+@options.many_methods
+@click.option(
+    "--top",
+    type=click.IntRange(min=0),
+    default=25,
+    show_default=True,
+    help="Rows of ranks per pool in the table, 0 for all. csv and json give every row.",
+)
+@click.option(
+    "--show",
+    type=click.Choice(list(TITLES)),
+    help="Only this table. csv and json give the ranks unless told.",
+)
+@options.games_input
+@options.scheduler
+@options.output_format
+def command(
+    source: Games | None,
+    narrowing: Narrowing,
+    methods: tuple[str, ...],
+    top: int,
+    show: str | None,
+    output_format: str,
+) -> None:
+    """Put methods' ranks side by side, with correlations and the largest disagreements.
+
+    \b
+      graphrank compare results.csv -m colley -m rpi -m pagerank
+      graphrank compare --season 2016 -m strength -m POM --show agreement --format csv
+    """
+    chosen: dict[str, Any] = {"methods": methods} if methods else {}
+    comparison = graphrank.compare(source, **chosen, **narrowing)
+    tables = [show or "ranks"] if show or output_format != "table" else list(TITLES)
+    for index, name in enumerate(tables):
+        if tables[1:]:
+            click.echo("\n" * bool(index) + f"== {TITLES[name]} ==")
+        options.show_pools(getattr(comparison, name), output_format, top if name == "ranks" else 0)

@@ -1,0 +1,32 @@
+"""Narrowing to the one season that a forecast or a check is about."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable
+
+from graphrank.errors import InputError
+from graphrank.games import Games
+from graphrank.narrowing import narrow, season_order
+
+log = logging.getLogger("graphrank")
+
+
+def one_season(games: Games, history: int, among: Iterable[str] | None = None) -> Games:
+    """Select the latest selected season with a played game; one of `among`, if that is given."""
+    playing = games.competitors[games.table["winner"].unique()].filter("selected")
+    competitions = sorted(playing["competition"].unique())
+    if len(competitions) > 1:
+        raise InputError(f"Choose a --competition from: {', '.join(competitions)}.")
+    seasons = sorted(playing["season"].unique(), key=season_order)
+    if among is not None and seasons != [""]:
+        wanted = set(among)
+        if wanted.isdisjoint(seasons):
+            raise InputError(
+                f"The list is for other seasons than the games ({', '.join(seasons)}). "
+                "Check its season column, or give another --season."
+            )
+        seasons = [season for season in seasons if season in wanted]
+    if seasons[1:]:
+        log.info("Taking season %s, the latest; --season picks another.", seasons[-1])
+    return narrow(games, {"competition": competitions[0], "season": seasons[-1]}, history)
