@@ -1,0 +1,170 @@
+"""Why a competitor ranks where it does: what each game was worth, and how hard the schedule."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Unpack
+
+import numpy as np
+import polars as pl
+
+from graphrank.errors import InputError
+from graphrank.evidence import between, from_each_side
+from graphrank.games import POOL, SIDES, Games, Pool
+from graphrank.graph import Floats, in_play
+from graphrank.narrowing import Narrowing, in_pools, narrow, season_order
+from graphrank.parallel import run_all
+from graphrank.ranking import RatedPool, rate_pools, standings, tell
+from graphrank.ratings.rating import TIE, ranks
+from graphrank.ratings.spec import Spec, parse_method
+from graphrank.ratings.table import DEFAULT_METHOD
+from graphrank.rerating import affordable, rerater
+from graphrank.sources import Source, gather
+
+log = logging.getLogger("graphrank")
+MOST_GAMES_WEIGHED = 200
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The answer to "why are we 14th?". `str()` gives it in words."""
+
+    pool: Pool
+    method: str
+    ids: tuple[str, ...]  # of the competitor, then of its rival
+    ranking: pl.DataFrame  # the whole pool, with `schedule` (mean opponent) and `schedule_rank`
+    games: pl.DataFrame  # theirs, with each one's `effect` on the score and the `rank_without` it
+    versus: pl.DataFrame | None  # games that tie the two together, by `evidence`
+
+    def __str__(self) -> str:
+        from graphrank.views.explanation import in_words
+
+        return in_words(self)
+
+
+def explain(
+    source: Source,
+    name: str,
+    method: str = DEFAULT_METHOD,
+    *,
+    versus: str | None = None,
+    **narrowing: Unpack[Narrowing],
+) -> Explanation:
+    """Explain the rank of `name` (or an id) in its latest pool, of `source` or, if None, Neo4j.
+
+    A game's `effect` is the score with it less the score without it.
+    """
+    spec = parse_method(method)
+    everything = gather(source, narrowing, history=spec.history)
+    pool, rows = locate(everything, [name] if versus is None else [name, versus])
+    _tell_of_unrated(everything, rows)
+    ids = tuple(everything.competitors["id"].gather(rows))
+    games = in_play(narrow(everything, Narrowing(**pool._asdict()), spec.history))
+    (rated,) = rate_pools(games, [spec])
+    tell([rated], [spec])
+    if len(games) > len(rated.graph.winner):
+        log.info("%s also draws on earlier seasons or other divisions; see its `sd`.", spec)
+    nodes = [int((rated.competitors["id"] == id_).arg_true()[0]) for id_ in ids]
+    own = from_each_side(rated, nodes)
+    return Explanation(
+        pool,
+        spec.text,
+        ids,
+        standings([rated]).join(schedules(rated), "id", maintain_order="left"),
+        own.hstack(_worth(games, rated, spec, own)).drop("game", "node", "opponent_node"),
+        None if versus is None else between(rated, *nodes),
+    )
+
+
+def locate(games: Games, names: Sequence[str]) -> tuple[Pool, list[int]]:
+    """The pool to speak of, with these names' rows: the latest season, then their busiest pool."""
+    counted = games.table.filter("rated", pl.col("weight") > 0)
+    sides = np.concatenate([counted[side].to_numpy() for side in SIDES])
+    played = np.bincount(sides, minlength=games.competitors.height)
+    found = []
+    for name in names:
+        rows = games.find(name)
+        pools = games.competitors[rows].select(POOL).rows()
+        found.append({Pool(*pool): int(row) for pool, row in zip(pools, rows, strict=True)})
+    shared = {
+        pool: [places[pool] for places in found]
+        for pool in found[0]
+        if all(pool in places for places in found)
+    }
+    if not shared:
+        where = [f"{name} in {max(pools)}" for name, pools in zip(names, found, strict=True)]
+        raise InputError(
+            f"They are never ranked together ({', '.join(where)}). Name two of the same pool."
+        )
+
+    def preference(pool: Pool) -> tuple[bool, tuple[int, str], int]:
+        counts = played[shared[pool]]
+        return bool(counts.all()), season_order(pool.season), int(counts.sum())
+
+    pool = max(shared, key=preference)
+    if len(set(shared[pool])) < len(names):
+        raise InputError(f"'{names[0]}' is on both sides. Name two different competitors.")
+    if differing := [part for part in POOL if len({getattr(p, part) for p in shared}) > 1]:
+        why = "the latest" if "season" in differing else "the busiest"
+        flags = " or ".join(f"--{part}" for part in differing)
+        log.info("Taking %s, %s of %d pools; %s picks another.", pool, why, len(shared), flags)
+    return pool, shared[pool]
+
+
+def _tell_of_unrated(games: Games, rows: Sequence[int]) -> None:
+    for row in rows:
+        own = games.table.filter(pl.any_horizontal(pl.col(SIDES) == row))
+        counted = own.filter("rated", pl.col("weight") > 0).height
+        name = games.competitors["name"][row]
+        if not counted:
+            raise InputError(f"{name} has no rated game, so no rank. Add games, or widen --before.")
+        if left_out := own.height - counted:
+            log.info("Games of %s that do not count (forfeits, weight 0): %d.", name, left_out)
+
+
+def schedules(rated: RatedPool) -> pl.DataFrame:
+    """Each node's `id`, its opponents' mean score by game weight, and the rank of that mean."""
+    scores, meetings = rated.ratings[0].scores, rated.graph.meetings
+    known = ~np.isnan(scores)
+    with np.errstate(invalid="ignore"):
+        mean = meetings @ np.where(known, scores, 0) / (meetings @ known)
+    figures = pl.DataFrame({"schedule": mean, "schedule_rank": ranks(mean)}, nan_to_null=True)
+    return figures.cast({"schedule_rank": pl.Int64}).with_columns(rated.competitors["id"])
+
+
+def _worth(games: Games, rated: RatedPool, spec: Spec, own: pl.DataFrame) -> pl.DataFrame:
+    """For each row of `own`, what its side's score and rank would be without that game."""
+    inside = games.competitors.select(in_pools([rated.pool])).to_series().to_numpy()
+    places = np.flatnonzero(inside[games.table["winner"].to_numpy()])
+    chosen = _most_telling(own, affordable(games, MOST_GAMES_WEIGHED))
+    if len(chosen) < (count := own["game"].n_unique()):
+        log.warning(
+            "Only the %d best wins and worst losses of these %s games are weighed, to save time.",
+            len(chosen),
+            f"{count:,}",
+        )
+    rate = rerater(games, spec)
+    scores, nodes = rated.ratings[0].scores, own["node"].to_numpy()
+
+    def without(game: int) -> tuple[Floats, Floats]:
+        others = rate(np.arange(len(games)) != places[game])[inside]
+        sides = nodes[own["game"].to_numpy() == game]
+        return scores[sides] - others[sides], ranks(others)[sides]
+
+    effect, rank = np.full((2, own.height), np.nan)
+    for game, figures in zip(chosen, run_all(without, chosen, "Weighing games"), strict=True):
+        rows = own["game"].to_numpy() == game
+        effect[rows], rank[rows] = figures
+    effect[np.abs(effect) <= TIE * np.abs(scores[nodes])] = 0
+    worth = pl.DataFrame({"effect": effect, "rank_without": rank}, nan_to_null=True)
+    return worth.cast({"rank_without": pl.Int64})
+
+
+def _most_telling(own: pl.DataFrame, most: int) -> list[int]:
+    """Games in turn from each side's best wins and its worst losses and draws."""
+    rank = pl.col("opponent_rank")
+    order = pl.when(pl.col("result") == "W").then(rank).otherwise(-rank).fill_null(np.inf)
+    turn = order.rank("ordinal").over("node", pl.col("result") == "W")
+    return own.sort(turn, "game")["game"].unique(maintain_order=True).head(most).to_list()
