@@ -1,0 +1,19 @@
+"""Writing a file so that it is never seen half written."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from graphrank.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a draft to write, which takes the place of `path` only if the block succeeds."""
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}. Make it, or choose another.")
+    with tempfile.TemporaryDirectory(prefix=".graphrank-", dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        yield draft
+        draft.replace(path)

@@ -1,0 +1,205 @@
+"""The pictures that `--plot FILE` saves."""
+
+from __future__ import annotations
+
+import logging
+import os
+import warnings
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from graphrank.errors import GraphrankError, InputError
+from graphrank.games import POOL
+from graphrank.views.files import replacing
+from graphrank.views.text import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+log = logging.getLogger("graphrank")
+FORMATS = (".png", ".svg", ".pdf")
+MOST_ROWS = 60
+MOST_PANELS = 12
+BLUE, GREY = "#1d4f91", "#8a94a3"
+STYLE = {
+    "text.parse_math": False,  # a name such as $x$ is not a formula
+    "text.usetex": False,
+    "svg.fonttype": "none",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e1e5eb",
+    "legend.frameon": False,
+    "font.size": 9,
+}
+
+
+def check_plot(path: str | os.PathLike[str]) -> None:
+    """Refuse what `save_plot` would, before the work that the plot is to show."""
+    if Path(path).suffix.lower() not in FORMATS:
+        raise InputError(f"Cannot tell how to draw '{path}'. End its name in {', '.join(FORMATS)}.")
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        raise GraphrankError('Plots need matplotlib. Run: pip install ".[plots]"') from None
+
+
+def save_plot(kind: str, frame: pl.DataFrame, path: str | os.PathLike[str]) -> None:
+    """Draw the records of a backtest or study as PNG, SVG or PDF. `kind` is a key of `PLOTS`."""
+    check_plot(path)
+    if kind not in PLOTS:
+        raise InputError(f"There is no plot '{kind}'. Choose from: {', '.join(PLOTS)}.")
+    if frame.is_empty():
+        raise InputError("There are no results to plot.")
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    with rc_context(STYLE), warnings.catch_warnings(), replacing(Path(path)) as draft:
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(layout="constrained")
+        PLOTS[kind](figure, frame)
+        figure.savefig(draft, dpi=150)
+
+
+def _backtest(figure: Figure, frame: pl.DataFrame) -> None:
+    frame = _at_most(frame, MOST_ROWS)
+    accuracy = pl.col("accuracy")
+    frame = frame.with_columns(accuracy_se=(accuracy * (1 - accuracy) / pl.col("games")).sqrt())
+    headings = {
+        "accuracy": "Accuracy (higher is better)",
+        "log_loss": "Log loss (lower is better)",
+        "brier": "Brier score (lower is better)",
+    }
+    _dots(figure, frame, headings)
+    figure.suptitle("Forecasts of unseen games, with 95% intervals on accuracy")
+
+
+def _schedule(figure: Figure, frame: pl.DataFrame) -> None:
+    headings = {
+        "rank_error": "Mean error in places (lower is better)",
+        "conference_bias": "Places gained in a strong conference (0 is fair)",
+    }
+    _dots(figure, _at_most(frame, MOST_ROWS), headings)
+    figure.suptitle("Recovering known strengths on this schedule, with 95% intervals")
+
+
+def _dots(figure: Figure, frame: pl.DataFrame, headings: dict[str, str]) -> None:
+    """A row per record and a panel per figure, with bars from its column `<figure>_se`."""
+    headings = {name: text for name, text in headings.items() if frame[name].count()} or headings
+    figure.set_size_inches(2 + 3 * len(headings), 1.3 + 0.28 * frame.height)
+    panels = figure.subplots(1, len(headings), sharey=True, squeeze=False)[0]
+    for axes, (name, heading) in zip(panels, headings.items(), strict=True):
+        error = frame.get_column(f"{name}_se", default=None)
+        reach = None if error is None else 1.96 * error.cast(pl.Float64).to_numpy()
+        values = frame[name].cast(pl.Float64).to_numpy()
+        axes.errorbar(values, range(frame.height), xerr=reach, fmt="o", color=BLUE, ecolor=GREY)
+        axes.set_xlabel(heading)
+        axes.locator_params("x", nbins=5)
+        axes.grid()
+    panels[0].set_yticks(range(frame.height), _labels(frame, *POOL, "event", "method"))
+    panels[0].set_ylim(frame.height - 0.5, -0.5)
+
+
+def _calibration(figure: Figure, frame: pl.DataFrame) -> None:
+    figure.set_size_inches(5.5, 5.5)
+    axes = figure.subplots()
+    axes.plot([0, 1], [0, 1], color=GREY, linewidth=1, linestyle="--")
+    # `probability` is a chance of winning if the game is decided.
+    decided = frame.filter(pl.col("outcome") != 0.5, pl.col("probability").is_not_nan())
+    lines, names = [], []
+    for (method,), games in decided.group_by("method", maintain_order=True):
+        count = int(np.clip(games.height // 50, 2, 20))
+        place = pl.col("probability").rank("min") - 1
+        bins = games.group_by(bin=place.cast(pl.Int64) * count // games.height).agg(
+            pl.col("probability", "outcome").mean()
+        )
+        lines += axes.plot(*bins.sort("bin").select("probability", "outcome"), "o-", markersize=4)
+        names.append(f"{_label(method)} ({games.height:,} games)")
+    axes.legend(lines, names, loc="upper left")
+    axes.set(xlabel="Forecast chance of winning", ylabel="Share won", aspect="equal")
+    axes.set_title("Calibration: on the diagonal, a chance means what it says")
+    axes.grid()
+
+
+def _dominance(figure: Figure, frame: pl.DataFrame) -> None:
+    frame = _at_most(frame, MOST_ROWS)
+    figure.set_size_inches(8, 1.3 + 0.3 * frame.height)
+    axes = figure.subplots()
+    shares = (frame["dominant"] / frame["patterns"] * 100).fill_null(0).fill_nan(0)
+    counts = [
+        "not counted" if dominant is None else f"{dominant:,} of {patterns:,}"
+        for dominant, patterns in frame.select("dominant", "patterns").rows()
+    ]
+    axes.bar_label(axes.barh(range(frame.height), shares, color=BLUE), counts, padding=4)
+    cases = [
+        f"{_label(method)}: {teams} teams, {links} link{'s' * (links != 1)} each"
+        for method, teams, links in frame.select("method", "teams", "links").rows()
+    ]
+    axes.set_yticks(range(frame.height), cases)
+    axes.set(xlim=(0, 100), ylim=(frame.height - 0.5, -0.5), xlabel="Link patterns (%)")
+    axes.grid(axis="x")
+    figure.suptitle("How often the league that wins every link is ranked wholly above the other")
+
+
+def _leagues(figure: Figure, frame: pl.DataFrame) -> None:
+    cases = _at_most(frame.select("method", "weight").unique(maintain_order=True), MOST_PANELS)
+    leagues, patterns = (
+        _at_most(frame.select(name).unique(maintain_order=True), MOST_ROWS)[name].to_list()
+        for name in ("league", "pattern")
+    )
+    figure.set_size_inches(
+        max(6, 2 + 0.5 * len(patterns)), 0.4 + cases.height * (0.8 + 0.28 * len(leagues))
+    )
+    panels = figure.subplots(cases.height, squeeze=False)[:, 0]
+    for axes, (method, weight) in zip(panels, cases.rows(), strict=True):
+        cells = frame.filter(method=method, weight=weight)
+        _fit_table(axes, cells, leagues, patterns)
+        fits = f"{cells['fits'].sum()} of {cells.height} fit"
+        axes.set_title(f"{_label(method)}, link weight {weight:g}: {fits}", loc="left")
+    figure.suptitle("Chi-squared between rank and ability, by league and link pattern; blue fits")
+
+
+def _fit_table(axes: Axes, cells: pl.DataFrame, leagues: list[str], patterns: list[str]) -> None:
+    colours = np.ones((len(leagues), len(patterns), 3))
+    shown = cells.filter(pl.col("league").is_in(leagues), pl.col("pattern").is_in(patterns))
+    for league, pattern, chi2, fits in shown.select("league", "pattern", "chi2", "fits").rows():
+        row, column = leagues.index(league), patterns.index(pattern)
+        colours[row, column] = (0.74, 0.84, 0.95) if fits else (0.99, 0.83, 0.68)
+        axes.text(column + 0.5, row + 0.5, f"{chi2:.1f}", ha="center", va="center", fontsize=8)
+    axes.pcolormesh(colours, edgecolors="white")
+    axes.set_xticks(np.arange(len(patterns)) + 0.5, map(_label, patterns))
+    axes.set_yticks(np.arange(len(leagues)) + 0.5, map(_label, leagues))
+    axes.invert_yaxis()
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+
+
+def _at_most(frame: pl.DataFrame, most: int) -> pl.DataFrame:
+    if frame.height > most:
+        log.warning("The plot has room for only the first %d of %d cases.", most, frame.height)
+    return frame.head(most)
+
+
+def _labels(frame: pl.DataFrame, *names: str) -> Iterable[str]:
+    """Each row named by its method and by whichever other columns tell the rows apart."""
+    telling = [n for n in names if n in frame and (n == "method" or frame[n].n_unique() > 1)]
+    return (_label(" ".join(filter(None, row))) for row in frame.select(telling).rows())
+
+
+def _label(text: object) -> str:
+    line = printable(str(text)).replace("\n", " ")
+    return line if len(line) <= 48 else f"{line[:23]}…{line[-24:]}"
+
+
+PLOTS: dict[str, Callable[[Figure, pl.DataFrame], None]] = {
+    "backtest": _backtest,
+    "calibration": _calibration,
+    "dominance": _dominance,
+    "leagues": _leagues,
+    "schedule": _schedule,
+}
