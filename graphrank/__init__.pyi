@@ -3,11 +3,17 @@ from .exporting import export as export
 from .exporting import to_networkx as to_networkx
 from .exporting import to_scipy as to_scipy
 from .forecast.backtest import backtest as backtest
+from .forecast.backtest import backtest_games as backtest_games
 from .forecast.bracket import bracket as bracket
 from .forecast.compare import compare as compare
 from .forecast.criteria import criteria as criteria
+from .forecast.overlap import top_overlap as top_overlap
 from .forecast.predict import predict as predict
+from .forecast.scoring import paired_tests as paired_tests
+from .forecast.scoring import score_games as score_games
 from .forecast.selection import select as select
+from .forecast.selector import fit_selector as fit_selector
+from .forecast.submission import kaggle_submission as kaggle_submission
 from .games import Games as Games
 from .network.components import components as components
 from .network.dominance import study_dominance as study_dominance

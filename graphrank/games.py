@@ -114,6 +114,8 @@ class Games:
     table: pl.DataFrame
     fixtures: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=FIXTURES))
     rankings: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=RANKINGS))
+    # Which of `site` and `weight` the source said nothing of, so that they overwrite nothing.
+    assumed: frozenset[str] = frozenset()
 
     @classmethod
     def of(
@@ -129,6 +131,7 @@ class Games:
             conform(table, TABLE),
             pl.DataFrame(schema=FIXTURES) if fixtures is None else conform(fixtures, FIXTURES),
             pl.DataFrame(schema=RANKINGS) if rankings is None else conform(rankings, RANKINGS),
+            frozenset({"site", "weight"} - {c.name for c in table if c.null_count() < len(c)}),
         )
         order = games.competitors.select(pl.arg_sort_by(*POOL, "id")).to_series()
         games = games.among(order.to_numpy())
@@ -156,6 +159,7 @@ class Games:
             renumbered(self.table, *SIDES),
             renumbered(self.fixtures, "first", "second"),
             renumbered(self.rankings, "competitor"),
+            self.assumed,
         )
 
     def where(self, condition: pl.Expr) -> Games:

@@ -16,6 +16,9 @@ def private_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             patch.delenv(name)
+        if uri := os.environ.get("GRAPHRANK_TEST_URI"):  # a scratch server: tests empty it
+            patch.setenv("NEO4J_URI", uri)
+            patch.setenv("NEO4J_PASSWORD", os.environ["GRAPHRANK_TEST_PASSWORD"])
         home = tmp_path_factory.mktemp("home")
         patch.setenv("GRAPHRANK_HOME", str(home))
         yield home

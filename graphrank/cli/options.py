@@ -100,10 +100,16 @@ def games_input(command: Command) -> Command:
     return click.argument("files", nargs=-1)(narrowed()(reading(run)))
 
 
-def show(frame: pl.DataFrame, output_format: str) -> None:
+def show(frame: pl.DataFrame, output_format: str, *, err: bool = False) -> None:
     from graphrank.views.tables import render
 
-    click.echo(render(frame, output_format), nl=False, color=True)
+    click.echo(render(frame, output_format), nl=False, color=True, err=err)
+
+
+def without_blanks(frame: pl.DataFrame, output_format: str) -> pl.DataFrame:
+    """For a table to be read, leave out the season and division where there are none."""
+    blank = [part for part in ("season", "division") if (frame[part] == "").all()]
+    return frame.drop(blank) if output_format == "table" else frame
 
 
 def show_pools(frame: pl.DataFrame, output_format: str, top: int | None = None) -> None:

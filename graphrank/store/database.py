@@ -5,11 +5,11 @@ from __future__ import annotations
 import atexit
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import neo4j
@@ -30,6 +30,8 @@ FORMAT = 1
 SECONDS_TO_ANSWER = 2.0
 SECONDS_TO_RETRY = {"bolt": 2.0, "neo4j": 30.0}  # a cluster may be electing a leader
 
+Run = Callable[[str, dict[str, Any]], list[dict[str, Any]]]
+
 _holds_lock: ContextVar[bool] = ContextVar("holds_lock", default=False)
 
 
@@ -48,6 +50,11 @@ class Database:
     def write(self, cypher: str, /, **parameters: Any) -> list[dict[str, Any]]:
         with self.explained(), self.session() as session:
             return session.execute_write(_records, cypher, parameters)
+
+    def write_together(self, work: Callable[[Run], None]) -> None:
+        """Call `work` with a function that runs statements, all in one transaction."""
+        with self.explained(), self.session() as session:
+            session.execute_write(lambda transaction: work(partial(_records, transaction)))
 
     def session(self, **settings: Any) -> neo4j.Session:
         """A session that sees what earlier ones wrote, also on a cluster."""
@@ -101,30 +108,31 @@ class Database:
             return
         definitions = [text for text in statement("schema").split(";") if text.strip()]
 
-        def define(transaction: neo4j.ManagedTransaction) -> None:
+        def define(run: Run) -> None:
             for definition in definitions:
-                transaction.run(definition).consume()
+                run(definition, {})
 
-        with self.explained(), self.session() as session:
-            try:
-                session.execute_write(define)
-            except Neo4jError as error:
-                if ".Schema." not in str(error.code):
-                    raise
-                session.execute_write(define)  # another first load was creating them too
+        try:
+            self.write_together(define)
+        except StoreError as error:
+            if ".Schema." not in str(getattr(error.__cause__, "code", "")):
+                raise
+            self.write_together(define)  # another first load was creating them too
         self.write("CALL db.awaitIndexes()")
         self.write(statement("create-store"), format=FORMAT)
 
 
-def connect() -> Database:
-    """The server of `NEO4J_URI`, or else the private one, started if need be."""
+def connect(*, start: bool = True) -> Database:
+    """The server of `NEO4J_URI`, or else the private one, which `start` lets us start."""
     if uri := os.environ.get("NEO4J_URI", "").strip():
         username = os.environ.get("NEO4J_USERNAME") or "neo4j"
         name = os.environ.get("NEO4J_DATABASE") or None
         database = _open(uri, username, os.environ.get("NEO4J_PASSWORD", ""), name, None)
     else:
-        from graphrank.server.lifecycle import ensure_running
+        from graphrank.server.lifecycle import ensure_running, status
 
+        if not (start or status().running):
+            raise StoreError("The private Neo4j is stopped. `graphrank db start` starts it.")
         own = ensure_running()
         database = _open(own.bolt_uri, own.username, own.password, "neo4j", own.http_url)
     database.format()

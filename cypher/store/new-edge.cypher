@@ -1,0 +1,1 @@
+CREATE (a)-[:@type {@properties}]->(b)

@@ -1,0 +1,2 @@
+MATCH (pool:GraphrankPool {competition: $competition})
+SET pool.season_number = $numbers[pool.season]

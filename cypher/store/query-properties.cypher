@@ -1,0 +1,2 @@
+MATCH (run:GraphrankRun) WHERE run.pool_key IN $keys
+RETURN run.property AS property, count(*) AS pools

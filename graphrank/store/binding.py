@@ -1,0 +1,146 @@
+"""Turning what a user typed into the values of a query's parameters."""
+
+from __future__ import annotations
+
+import datetime
+import json
+import logging
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, cast
+
+import polars as pl
+
+from graphrank.errors import InputError, did_you_mean
+from graphrank.games import POOL, Pool, folded
+from graphrank.narrowing import Narrowing, season_order
+from graphrank.store.catalogue import Catalogue, catalogue, chosen_from, pool_key, refuse_unfinished
+from graphrank.store.database import Database
+from graphrank.store.library import Query
+from graphrank.store.statements import statement
+
+# Properties that are text in our graph even when they look like numbers.
+TEXT_PROPERTIES = (*POOL, "name", "id", "key", "conference", "school", "event", "round", "game_id")
+log = logging.getLogger("graphrank")
+
+
+def typed(name: str, text: str, cypher: str) -> Any:
+    """The value of `-p name=text` in the user's own Cypher."""
+    textual, parameter = "|".join(TEXT_PROPERTIES), rf"\${re.escape(name)}\b"
+    compared = rf"\b(?:{textual})\s*(?::|[<>=!]+|IN\b)\s*{parameter}"
+    mirrored = rf"{parameter}\s*[<>=!]+\s*\w+\.(?:{textual})\b"
+    value: Any = text
+    with suppress(ValueError, RecursionError):
+        is_date = re.fullmatch(r"\d{4}-\d\d-\d\d", text)
+        value = datetime.date.fromisoformat(text) if is_date else _json(text)
+    if name not in TEXT_PROPERTIES and not re.search(f"{compared}|{mirrored}", cypher, re.I):
+        return value
+    if isinstance(value, list):
+        return [str(item) for item in value]
+    return value if isinstance(value, str) else text
+
+
+def _json(text: str) -> Any:
+    return json.loads(text, parse_constant=str)  # "NaN" and "Infinity" may be names
+
+
+def checked(query: Query, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Every parameter of a library query, typed, with defaults for those not given."""
+    declared = query.parameters
+    usage = f"For example: {query.remark('Example')}"
+    if unknown := sorted(given.keys() - declared.keys()):
+        raise InputError(
+            f"'{query.name}' has no parameter '{unknown[0]}'.{did_you_mean(unknown[0], declared)} "
+            f"It takes: {', '.join(declared) or 'none'}."
+        )
+    values: dict[str, Any] = {}
+    for name, parameter in declared.items():
+        value = given.get(name)
+        if value is None and parameter.required:
+            raise InputError(f"'{query.name}' needs the parameter '{name}'. {usage}")
+        if value is None:
+            values[name] = parameter.default
+        elif parameter.kind != "integer":
+            values[name] = str(value)
+        elif re.fullmatch("[0-9]{1,9}", str(value)):
+            values[name] = int(value)
+        else:
+            raise InputError(f"'{name}' must be a whole number below a billion, not '{value}'.")
+    return values
+
+
+def resolved(database: Database, query: Query, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values as the graph spells them. What it lacks is an error, not an empty answer."""
+    values = dict(values)
+    kinds = {name: parameter.kind for name, parameter in query.parameters.items()}
+    stored = catalogue(database)
+    pools = chosen_from(stored, cast(Narrowing, {part: values.get(part) for part in POOL}))
+    for name, kind in kinds.items():
+        if kind in ("competitor", "conference") and values[name] is not None:
+            values[name], holding = _found(database, pools, kind, values[name])
+            if kinds.get("season") == "pool":
+                pools = holding
+    if kinds.get("season") == "pool":
+        pools = [_latest(stored, pools)]
+        values |= pools[0]._asdict()
+    for part in POOL:
+        if values.get(part) is not None:
+            values[part] = getattr(pools[0], part)
+    methods = [name for name, kind in kinds.items() if kind == "method"]
+    if query.name != "stale-pools":
+        refuse_unfinished(stored, pools)
+    return values | {name: _computed(database, pools, values[name]) for name in methods}
+
+
+def _found(database: Database, pools: list[Pool], kind: str, text: str) -> tuple[str, list[Pool]]:
+    """The stored spelling of a name, and the pools that hold it."""
+    keys = [pool_key(pool) for pool in pools]
+    field = "name" if kind == "competitor" else "conference"
+    counts = database.read(statement("query-holders", field=field), keys=keys, text=text)
+    if not counts:
+        (lists,) = database.read(statement("query-spellings", field=field), keys=keys)
+        known = pl.DataFrame(lists, schema={"name": pl.String, "id": pl.String})
+        for column in ["name", "id"] if kind == "competitor" else ["name"]:
+            if spellings := sorted(
+                known.filter(folded(pl.col(column)) == folded(pl.lit(text)))["name"]
+            ):
+                return _found(database, pools, kind, spellings[0])
+        among = f" in {pools[0]}" if len(pools) == 1 else ""
+        raise InputError(f"No {kind}{among} is named '{text}'.{did_you_mean(text, known['name'])}")
+    if kind == "competitor" and any(row["count"] > 1 for row in counts):
+        log.warning(f"Several competitors are named '{text}'. All are shown; their ids differ.")
+    holding = {row["key"] for row in counts}
+    return text, [pool for pool in pools if pool_key(pool) in holding]
+
+
+def _latest(stored: Catalogue, pools: list[Pool]) -> Pool:
+    """Of the competition that was loaded last, the largest pool of the latest season."""
+    competition = max(pools, key=lambda pool: stored[pool].version).competition
+    latest = max(
+        (pool for pool in pools if pool.competition == competition),
+        key=lambda pool: (season_order(pool.season), stored[pool].games),
+    )
+    if len(pools) > 1:
+        log.info(f"Showing {latest}. Name a competition, season or division for another pool.")
+    return latest
+
+
+def _computed(database: Database, pools: list[Pool], method: str) -> str:
+    """The property that holds a method's scores."""
+    keys = [pool_key(pool) for pool in pools]
+    counts = {
+        row["property"]: row["pools"]
+        for row in database.read(statement("query-properties"), keys=keys)
+    }
+    name = method if method in counts else method.lower().replace("-", "_")
+    if name not in counts:
+        raise InputError(
+            f"No scores are stored as '{name}'. Stored: {', '.join(sorted(counts)) or 'none'}. "
+            "`graphrank recompute --method NAME` stores another method's."
+        )
+    if lacking := len(pools) - counts[name]:
+        log.warning(
+            f"{lacking} of {len(pools)} pools have no '{name}' scores; recompute adds them."
+        )
+    return name

@@ -1,0 +1,102 @@
+"""The pools that the graph holds, and the marks that keep half-written ones from being read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import polars as pl
+
+from graphrank.errors import StoreError
+from graphrank.games import Pool
+from graphrank.narrowing import Narrowing, choose_pools, season_order
+from graphrank.store.database import Database
+from graphrank.store.statements import statement
+
+DROP = "drop"
+
+
+@dataclass(frozen=True)
+class StoredPool:
+    key: str
+    version: int  # changes with every load that changes the pool
+    figures: list[str]  # its box-score properties
+    games: int
+    unfinished: list[str] | None  # set during a change: its fingerprint, then what to call it
+
+
+Catalogue = Mapping[Pool, StoredPool]
+
+
+def pool_key(pool: Pool) -> str:
+    return "|".join(part.replace("%", "%25").replace("|", "%7C") for part in pool)
+
+
+def key_part(text: pl.Expr) -> pl.Expr:
+    """Text without the `|` that separates the parts of a key."""
+    return text.str.replace_many(["%", "|"], ["%25", "%7C"])
+
+
+def catalogue(database: Database, competition: str | None = None) -> Catalogue:
+    found = {}
+    for record in database.read(statement("pools"), competition=competition):
+        pool = Pool(*(record.pop(part) for part in Pool._fields))
+        found[pool] = StoredPool(**record)
+    return dict(sorted(found.items()))
+
+
+def chosen_from(stored: Catalogue, narrowing: Narrowing) -> list[Pool]:
+    if not stored:
+        raise StoreError(
+            "The graph holds no games. Name a results file, or store one: `graphrank load FILE`."
+        )
+    return choose_pools(stored, narrowing)
+
+
+def refuse_unfinished(stored: Catalogue, pools: Iterable[Pool]) -> None:
+    for pool in pools:
+        if marks := stored[pool].unfinished:
+            remedy = (
+                "Run that drop again."
+                if marks[0] == DROP
+                else f"Load {marks[1]} again to finish it, or drop the pool."
+            )
+            cause = "dropped" if marks[0] == DROP else "loaded"
+            raise StoreError(f"{pool} is only partly {cause}. {remedy}")
+
+
+def mark_unfinished(
+    database: Database, figures: Mapping[Pool, Sequence[str]], marks: Sequence[str]
+) -> None:
+    """Create these pools if need be, with their box-score names, and keep readers off them."""
+    pools = [
+        pool._asdict() | {"key": pool_key(pool), "figures": list(names)}
+        for pool, names in figures.items()
+    ]
+    database.write(statement("begin-change"), pools=pools, marks=list(marks))
+
+
+def mark_finished(database: Database, pools: Sequence[Pool]) -> None:
+    number_seasons(database, {pool.competition for pool in pools})
+    database.write(statement("finish-change"), keys=[pool_key(pool) for pool in pools])
+
+
+def number_seasons(database: Database, competitions: Iterable[str]) -> None:
+    """Store the seasons' order, which the query for stale pools needs."""
+    for competition in competitions:
+        places = season_numbers(catalogue(database, competition))
+        numbers = {season: number for (_, season), number in places.items()}
+        database.write(statement("number-seasons"), competition=competition, numbers=numbers)
+
+
+def season_numbers(pools: Iterable[Pool]) -> dict[tuple[str, str], int]:
+    """The place of each season in its competition, from 0 for the earliest."""
+    seasons = sorted(
+        {pool[:2] for pool in pools}, key=lambda pair: (pair[0], season_order(pair[1]))
+    )
+    return {
+        season: number
+        for _, own in groupby(seasons, lambda pair: pair[0])
+        for number, season in enumerate(own)
+    }

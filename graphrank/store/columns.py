@@ -1,0 +1,188 @@
+"""Nodes and relationships as columns. The driver's cost is per record, so we ask for lists."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from graphrank.games import POOL, Pool
+from graphrank.progress import progress
+from graphrank.store.catalogue import Catalogue
+from graphrank.store.database import Database
+from graphrank.store.statements import quoted, statement
+
+GAMES_PER_REQUEST = 40_000
+READERS = 2
+NO_DATE = -(2**31)
+BEAT, DREW, SCHEDULED = range(3)
+TYPES = ("BEAT", "DREW", "SCHEDULED")
+
+
+class Column(NamedTuple):
+    """`collect()` drops nulls, which would misalign columns: `blank` stands in for them."""
+
+    cypher: str
+    dtype: type[pl.DataType]
+    blank: str | float | None = None
+
+    def series(self, name: str, values: list[Any]) -> pl.Series:
+        if self.dtype is pl.String:
+            return pl.Series(name, values, pl.String).replace(self.blank, None)
+        numbers = np.array(values, np.float64 if self.dtype is pl.Float64 else np.int64)
+        series = pl.Series(name, numbers, nan_to_null=True)
+        return (series.replace(NO_DATE, None) if self.dtype is pl.Date else series).cast(self.dtype)
+
+
+def text(cypher: str) -> Column:
+    return Column(f"coalesce(toString({cypher}), '')", pl.String, "")
+
+
+def number(cypher: str) -> Column:
+    return Column(f"coalesce({cypher}, NaN)", pl.Float64)
+
+
+NODE_COLUMNS = {
+    "node": Column("id(n)", pl.Int64),
+    "pool": Column("pool", pl.Int32),
+    "id": text("n.id"),
+    "name": text("coalesce(n.name, n.id)"),
+    "kind": text(
+        "CASE WHEN n:Wrestler THEN 'Wrestler' WHEN n:Player THEN 'Player' ELSE 'Team' END"
+    ),
+    "conference": text("n.conference"),
+    "school": text("n.school"),
+}
+EDGE_COLUMNS = {
+    "winner": Column("id(a)", pl.Int64),
+    "loser": Column("id(b)", pl.Int64),
+    "edge": Column("id(r)", pl.Int64),
+    "type": Column(
+        f"CASE WHEN r:BEAT THEN {BEAT} WHEN r:DREW THEN {DREW} ELSE {SCHEDULED} END", pl.Int8
+    ),
+    "rated": Column("CASE WHEN r.rated = false THEN 0 ELSE 1 END", pl.Boolean),
+    "weight": Column("coalesce(r.weight, 1)", pl.Float64),
+    "site": Column("CASE r.site WHEN 'home' THEN 1 WHEN 'away' THEN -1 ELSE 0 END", pl.Int8),
+    "date": Column(
+        f"coalesce(duration.inDays(date('1970-01-01'), date(r.date)).days, {NO_DATE})", pl.Date
+    ),
+    "winner_score": number("r.winner_score, r.score"),
+    "loser_score": number("r.loser_score, r.score"),
+    # The scores come first, so that correcting them in Cypher is enough.
+    "margin": number("r.winner_score - r.loser_score, r.score * 0, r.margin"),
+    "sequence": number("r.sequence"),
+    **{name: text(f"r.{name}") for name in ("result", "event", "round", "game_id", "source")},
+}
+RESULTS = ("winner", "loser", "type", "rated", "weight")
+
+
+@dataclass(frozen=True)
+class Edges:
+    frame: pl.DataFrame  # `winner` and `loser` are Neo4j's node ids
+    checksums: Mapping[str, Counter[str]]  # by checksum name, then by pool key
+
+
+def read_nodes(
+    database: Database,
+    stored: Catalogue,
+    pools: Sequence[Pool],
+    columns: Mapping[str, Column] = NODE_COLUMNS,
+) -> pl.DataFrame:
+    """The pools' competitors, with `node`, `pool_key` and the pool's three columns."""
+    columns = {name: NODE_COLUMNS[name] for name in ("node", "pool")} | dict(columns)
+    keys = [stored[pool].key for pool in pools]
+    (record,) = database.read(statement("pull-nodes", columns=_collected(columns)), keys=keys)
+    nodes = _frame(columns, [record])
+    named = pl.DataFrame(pools, dict.fromkeys(POOL, pl.String), orient="row")
+    named = named.with_columns(pool_key=pl.Series(keys, dtype=pl.String))
+    return nodes.drop("pool").hstack(named[nodes["pool"]])
+
+
+def read_edges(
+    database: Database,
+    stored: Catalogue,
+    nodes: pl.DataFrame,
+    names: Iterable[str],
+    *,
+    checksums: Sequence[str] = (),
+    fixtures: bool = False,
+) -> Edges:
+    """These columns of the relationships that leave `nodes`; a name not ours is a figure."""
+    columns = {name: EDGE_COLUMNS.get(name) or number(f"r.{quoted(name)}") for name in names}
+    sums = [f"{_checksum(name)} AS {name}" for name in checksums]
+    cypher = statement(
+        "pull-edges",
+        types="|".join(TYPES if fixtures else TYPES[:SCHEDULED]),
+        columns=", ".join(filter(None, [_collected(columns), *sums])),
+        names=", ".join(map(quoted, [*columns, *checksums])),
+    )
+
+    def fetch(slices: list[dict[str, Any]]) -> tuple[pl.DataFrame, list[dict[str, Any]]]:
+        records = database.read(cypher, slices=slices)
+        totals = [{name: record[name] for name in ("key", *checksums)} for record in records]
+        return _frame(columns, records), totals
+
+    requests = list(_requests(stored, nodes))
+    frames = [_frame(columns, [])]
+    summed: dict[str, Counter[str]] = {name: Counter() for name in checksums}
+    readers = ThreadPoolExecutor(READERS)
+    try:
+        with progress("Reading games", len(requests)) as advance:
+            for frame, totals in readers.map(fetch, requests):
+                frames.append(frame)
+                for total in totals:
+                    for name in checksums:
+                        summed[name][total["key"]] += total[name]
+                advance(1)
+    finally:
+        readers.shutdown(cancel_futures=True)
+    return Edges(pl.concat(frames, rechunk=True), summed)
+
+
+def _requests(stored: Catalogue, nodes: pl.DataFrame) -> Iterator[list[dict[str, Any]]]:
+    """Slices of start nodes, large pools cut up and small ones sent together."""
+    by_key = {pool.key: pool for pool in stored.values()}
+    request, load = [], 0.0
+    for key, members in nodes.group_by("pool_key", maintain_order=True).agg("node").rows():
+        # An unfinished pool has not counted its games yet.
+        games_each = max(by_key[key].games / len(members), 10)
+        size = max(1, int(GAMES_PER_REQUEST / games_each))
+        for start in range(0, len(members), size):
+            part = members[start : start + size]
+            request.append({"key": key, "figures": by_key[key].figures, "nodes": part})
+            load += len(part) * games_each
+            if load > GAMES_PER_REQUEST / 2:
+                yield request
+                request, load = [], 0.0
+    if request:
+        yield request
+
+
+def _collected(columns: Mapping[str, Column]) -> str:
+    return ", ".join(f"collect({c.cypher}) AS {quoted(name)}" for name, c in columns.items())
+
+
+def _frame(columns: Mapping[str, Column], records: list[dict[str, Any]]) -> pl.DataFrame:
+    def joined(name: str) -> list[Any]:
+        values: list[Any] = []
+        for record in records:
+            values += record[name]
+        return values
+
+    return pl.DataFrame([column.series(name, joined(name)) for name, column in columns.items()])
+
+
+@cache
+def _checksum(name: str) -> str:
+    """A checksum's formula. It stands in the library's query, which Browser must run as it is."""
+    query = (files("graphrank.cypher") / "stale-pools.cypher").read_text(encoding="utf-8")
+    formulas = re.findall(r"^    (sum\(.*?\)) AS (\w+)", query, re.DOTALL | re.MULTILINE)
+    return next(formula for formula, called in formulas if called == name)

@@ -1,0 +1,120 @@
+"""Neo4j to `Games`."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from graphrank.errors import StoreError
+from graphrank.games import COMPETITORS, FIXTURES, POOL, SIDES, TABLE, Games, Pool
+from graphrank.narrowing import Narrowing, with_history
+from graphrank.store.catalogue import Catalogue, catalogue, chosen_from, refuse_unfinished
+from graphrank.store.columns import (
+    DREW,
+    EDGE_COLUMNS,
+    RESULTS,
+    SCHEDULED,
+    read_edges,
+    read_nodes,
+)
+from graphrank.store.database import Database, connect
+from graphrank.store.statements import statement
+
+log = logging.getLogger("graphrank")
+# What ratings never read, and the only columns that are text of any length.
+LABELS = ("event", "round", "game_id", "source")
+
+
+def pull(narrowing: Narrowing, *, history: int = 0, names: Sequence[str] | None = None) -> Games:
+    """The chosen pools with their history, as one load left them; all columns, or `names`."""
+    database = connect()
+
+    def wanted() -> Catalogue:
+        stored = catalogue(database)
+        pools = with_history(chosen_from(stored, narrowing), list(stored), history)
+        return {pool: stored[pool] for pool in pools}
+
+    def games_of(stored: Catalogue) -> Games:
+        nodes = read_nodes(database, stored, list(stored))
+        columns = names or all_columns(stored, list(stored))
+        edges = read_edges(database, stored, nodes, columns, fixtures=True)
+        return assemble(nodes, edges.frame, read_rankings(database, nodes))
+
+    before = wanted()
+    if not any(pool.unfinished for pool in before.values()):
+        games = games_of(before)
+        if wanted() == before:
+            return games
+    with database.exclusive():  # waits for a load that is under way
+        stored = wanted()
+        refuse_unfinished(stored, stored)
+        return games_of(stored)
+
+
+def all_columns(stored: Catalogue, pools: Sequence[Pool]) -> list[str]:
+    figures = sorted({name for pool in pools for name in stored[pool].figures})
+    return [*(name for name in EDGE_COLUMNS if name != "edge"), *figures]
+
+
+def rating_columns(stored: Catalogue, pools: Sequence[Pool], results_only: bool) -> list[str]:
+    if results_only:
+        return list(RESULTS)
+    return [name for name in all_columns(stored, pools) if name not in LABELS]
+
+
+def read_rankings(database: Database, nodes: pl.DataFrame) -> pl.DataFrame:
+    """Outside rankings, one row per node, system and date."""
+    records = database.read(statement("pull-rankings"), keys=nodes["pool_key"].unique().to_list())
+    lists = {"system": pl.List(pl.String), "date": pl.List(pl.String), "rank": pl.List(pl.Float64)}
+    rankings = pl.DataFrame(records, {"node": pl.Int64(), **lists}).explode(*lists)
+    return rankings.with_columns(pl.col("date").str.to_date("%Y-%m-%d", strict=False))
+
+
+def rows_of(nodes: pl.Series, wanted: pl.Series) -> pl.Series:
+    """The position in `nodes` of each wanted node id; null where it is not there."""
+    positions = np.arange(len(nodes), dtype=np.int32)
+    return wanted.replace_strict(nodes, positions, default=None, return_dtype=pl.Int32)
+
+
+def assemble(nodes: pl.DataFrame, edges: pl.DataFrame, rankings: pl.DataFrame | None) -> Games:
+    """`Games` from what the columns hold, checking what users may have edited."""
+    edges = edges.with_columns(rows_of(nodes["node"], edges[side]) for side in SIDES)
+    pool = nodes["pool_key"].rle_id()
+    inside = pool.gather(edges["winner"]).eq_missing(pool.gather(edges["loser"]))
+    if not inside.all():
+        log.warning("%d games lead to a node outside their pool; left out.", (~inside).sum())
+        edges = edges.filter(inside)
+    _refuse_bad_games(nodes, edges)
+    if "sequence" in edges.columns:
+        edges = edges.sort("sequence", nulls_last=True, maintain_order=True).drop("sequence")
+    unplayed = edges["type"] == SCHEDULED
+    fixtures = edges.filter(unplayed).rename({"winner": "first", "loser": "second"})
+    table = edges.filter(~unplayed).with_columns(drawn=pl.col("type") == DREW).drop("type")
+    if rankings is not None:
+        competitor = rows_of(nodes["node"], rankings["node"]).alias("competitor")
+        rankings = rankings.with_columns(competitor).drop("node")
+    return Games.of(
+        nodes.select(name for name in COMPETITORS if name in nodes.columns),
+        table.select(c for c in table if c.name in TABLE or c.null_count() < len(c)),
+        fixtures.select(name for name in FIXTURES if name in fixtures.columns),
+        rankings,
+    )
+
+
+def _refuse_bad_games(nodes: pl.DataFrame, edges: pl.DataFrame) -> None:
+    faults = {"is between a competitor and itself": pl.col("winner") == pl.col("loser")}
+    if "weight" in edges.columns:
+        usable = pl.col("weight").is_between(0, float("inf"), closed="left").fill_null(False)
+        faults["has a weight that is not a number from 0 up"] = ~usable
+    if "margin" in edges.columns:
+        faults["has a winner with the lower score"] = pl.col("margin") < 0
+    for fault, condition in faults.items():
+        if (bad := edges.filter(condition)).height:
+            winner, loser = (nodes.row(bad[side][0], named=True) for side in SIDES)
+            raise StoreError(
+                f"In {Pool(*(winner[part] for part in POOL))}, the stored game of "
+                f"{winner['id']} against {loser['id']} {fault}. Correct or delete it in Cypher."
+            )

@@ -1,0 +1,173 @@
+"""Scores, records and Browser's labels onto the nodes, each pool in one transaction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from graphrank.games import POOL, Pool
+from graphrank.progress import progress
+from graphrank.ranking import RatedPool, side_by_side
+from graphrank.ratings.rating import ranks
+from graphrank.store.catalogue import pool_key
+from graphrank.store.columns import Column, number
+from graphrank.store.database import Database
+from graphrank.store.runs import STRUCTURE, Job, Stamps
+from graphrank.store.statements import quoted, statement
+
+NODES_PER_TRANSACTION = 20_000  # small pools share one; a larger pool is never split
+COMPONENT_LABELS = [*(f"Component{number}" for number in range(1, 9)), "ComponentOther"]
+TIER_LABELS = ["Tier1", "Tier2", "Tier3", "Tier4"]
+TIER_SHARES = (0.05, 0.2, 0.5)
+
+
+def _label_number(labels: Sequence[str]) -> Column:
+    cases = " ".join(f"WHEN n:{label} THEN {index}" for index, label in enumerate(labels))
+    return Column(f"CASE {cases} ELSE -1 END", pl.Int8)
+
+
+# What the nodes show now, so that only what differs is written again.
+SHOWN = {
+    **{f"shown_{name}": number(f"n.{name}") for name in STRUCTURE},
+    "shown_component_label": _label_number(COMPONENT_LABELS),
+    "shown_tier": _label_number(TIER_LABELS),
+}
+
+
+def write_scores(
+    database: Database,
+    nodes: pl.DataFrame,
+    pools: Sequence[Pool],
+    rated: Mapping[Job, Sequence[RatedPool]],
+    stamps: Stamps,
+) -> list[dict[str, Any]]:
+    """Write every job's scores, clearing those of nodes that it left unrated."""
+    properties = []
+    for job, parts in rated.items():
+        if parts:
+            figures = _figures(job.property, parts)
+            nodes = _joined(nodes, parts, figures)
+            properties += figures.columns
+        else:
+            empty = [job.property, f"{job.property}_rank"]
+            nodes = nodes.with_columns(pl.lit(None, pl.Float64).alias(name) for name in empty)
+            properties += empty
+    whole = next((job for job in rated if job.conference is job.before is None), None)
+    if whole is not None:
+        nodes = _with_structure(nodes, rated[whole], f"{whole.property}_rank")
+    by_pool = {job: {part.pool: part for part in parts} for job, parts in rated.items()}
+    runs = {
+        pool_key(pool): [_run(pool, job, by_pool[job].get(pool), stamps) for job in rated]
+        for pool in pools
+    }
+    with progress("Writing scores", nodes.height) as advance:
+        for batch in _batches(nodes):
+            records = [run for key in batch["pool_key"].unique() for run in runs[key]]
+            _write(database, batch, properties, records)
+            advance(batch.height)
+    return [run for pool_runs in runs.values() for run in pool_runs]
+
+
+def _figures(name: str, parts: Sequence[RatedPool]) -> pl.DataFrame:
+    ratings = [part.ratings[0] for part in parts]
+    figures = [
+        {name: rating.scores, f"{name}_rank": ranks(rating.scores)}
+        | {f"{name}_{column}": values for column, values in rating.columns.items()}
+        for rating in ratings
+    ]
+    return side_by_side(figures).cast({f"{name}_rank": pl.Int64})
+
+
+def _joined(nodes: pl.DataFrame, parts: Sequence[RatedPool], figures: pl.DataFrame) -> pl.DataFrame:
+    competitors = pl.concat([part.competitors for part in parts]).select(*POOL, "id")
+    keyed = competitors.hstack(figures)
+    return nodes.join(keyed, on=[*POOL, "id"], how="left", maintain_order="left")
+
+
+def _with_structure(nodes: pl.DataFrame, parts: Sequence[RatedPool], rank: str) -> pl.DataFrame:
+    if parts:
+        structure = [
+            part.graph.record
+            | {"component": part.graph.components, "strong_component": part.graph.strong_components}
+            for part in parts
+        ]
+        nodes = _joined(nodes, parts, side_by_side(structure))
+    else:
+        nodes = nodes.with_columns(pl.lit(None, pl.Int64).alias(name) for name in STRUCTURE)
+    ahead = (pl.col(rank) - 1) / pl.col(rank).count().over("pool_key")
+    tier = pl.sum_horizontal((ahead >= share for share in TIER_SHARES), ignore_nulls=False)
+    return nodes.with_columns(
+        pl.col("wins", "losses", "draws").fill_null(0),
+        component_label=(pl.col("component").clip(1, len(COMPONENT_LABELS)) - 1).fill_null(-1),
+        tier=tier.cast(pl.Int8).fill_null(-1),
+    )
+
+
+def _run(pool: Pool, job: Job, part: RatedPool | None, stamps: Stamps) -> dict[str, Any]:
+    fresh = stamps.of(pool, job)
+    record = pool._asdict() | {
+        "pool_key": pool_key(pool),
+        "property": job.property,
+        "method": job.method,
+        "conference": job.conference,
+        "before": job.before and job.before.isoformat(),
+        "history": job.spec.history,
+        "results_only": job.results_only,
+        "version": fresh.version,
+        "checksum": fresh.checksum,
+    }
+    if part is None:
+        return record | {"competitors": 0, "games": 0, "converged": True}
+    rating = part.ratings[0]
+    return record | {
+        "competitors": int(np.count_nonzero(~np.isnan(rating.scores))),
+        "games": len(part.graph.winner),
+        "converged": bool(rating.converged),
+        "iterations": int(rating.iterations),
+        "notes": list(rating.notes) or None,
+        **{f"fitted_{name}": float(value) for name, value in rating.fitted.items()},
+    }
+
+
+def _batches(nodes: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    start = end = 0
+    for size in nodes["pool_key"].rle().struct.field("len"):
+        end += size
+        if end - start >= NODES_PER_TRANSACTION or end == nodes.height:
+            yield nodes[start:end]
+            start = end
+
+
+def _write(
+    database: Database, nodes: pl.DataFrame, properties: list[str], runs: list[dict[str, Any]]
+) -> None:
+    def differs(name: str) -> pl.Expr:
+        return pl.col(name).ne_missing(pl.col(f"shown_{name}"))
+
+    relabelled = []
+    if "tier" in nodes.columns:
+        properties = properties + [
+            name for name in STRUCTURE if nodes.select(differs(name).any()).item()
+        ]
+        moved = nodes.filter(differs("tier") | differs("component_label"))
+        for component, tier, members in (
+            moved.group_by("component_label", "tier").agg("node").rows()
+        ):
+            labels = [COMPONENT_LABELS[component]] * (component >= 0) + [TIER_LABELS[tier]] * (
+                tier >= 0
+            )
+            relabelled.append({"nodes": members, "labels": labels})
+    cypher = statement(
+        "write-scores",
+        assignments=", ".join(
+            f"n.{quoted(name)} = $columns[{index}][i]" for index, name in enumerate(properties)
+        ),
+        labels=":".join(COMPONENT_LABELS + TIER_LABELS),
+    )
+    columns = [nodes[name].to_list() for name in properties]
+    database.write(
+        cypher, node=nodes["node"].to_list(), columns=columns, relabelled=relabelled, runs=runs
+    )
