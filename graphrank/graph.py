@@ -125,8 +125,7 @@ class Graph:
     @cached_property
     def beat(self) -> Matrix:
         """W[i, j]: weighted wins of i over j, a draw counting half each way."""
-        winner, loser, worth = self.credits(self.weight)
-        return Matrix.summed(self.size, winner, loser, None if (worth == 1).all() else worth)
+        return Matrix.summed(self.size, *self.credits(self.weight))
 
     @cached_property
     def wins(self) -> csr_array:

@@ -12,11 +12,12 @@ from typing import Unpack
 import numpy as np
 import polars as pl
 
-from graphrank.errors import InputError
+from graphrank.errors import InputError, MethodError
 from graphrank.games import POOL, Games, Pool
 from graphrank.graph import Graph, in_play, pool_graphs
 from graphrank.narrowing import Narrowing, in_pools, pools_of, with_history
 from graphrank.parallel import run_all
+from graphrank.ratings.outside import NoList
 from graphrank.ratings.rating import Rating, ranks
 from graphrank.ratings.spec import Spec, parse_method
 from graphrank.ratings.table import DEFAULT_METHOD
@@ -52,20 +53,40 @@ def rank(
 
 def rate_pools(games: Games, specs: Sequence[Spec]) -> list[RatedPool]:
     """Rate every selected pool, building its matrices once for all the methods."""
+    for spec in specs:
+        spec.check(games)
     games = in_play(games)
     graphs = list(pool_graphs(games))
     within = [spec for spec in specs if not spec.history]
     local = run_all(partial(_rate, within), [graph for _, _, graph in graphs])
+    for spec in within:
+        errors = [each for own in local if isinstance(each := own[spec.text], MethodError)]
+        if errors and len(errors) == len(local):
+            raise errors[-1]
     across = {spec.text: _rate_with_history(games, spec) for spec in specs if spec.history}
     rated = []
-    for (pool, rows, graph), own in zip(graphs, local, strict=True):
-        ratings = [across[spec.text][pool] if spec.history else own[spec.text] for spec in specs]
-        rated.append(RatedPool(pool, graph, games.competitors[rows], ratings))
+    for (pool, _, graph), own in zip(graphs, local, strict=True):
+        assert graph.games is not None
+        found = [across[spec.text][pool] if spec.history else own[spec.text] for spec in specs]
+        ratings = [each if isinstance(each, Rating) else _unrated(graph, each) for each in found]
+        rated.append(RatedPool(pool, graph, graph.games.competitors, ratings))
     return rated
 
 
-def _rate(specs: Sequence[Spec], graph: Graph) -> dict[str, Rating]:
-    return {spec.text: spec(graph) for spec in specs}
+def _rate(specs: Sequence[Spec], graph: Graph) -> dict[str, Rating | MethodError]:
+    found: dict[str, Rating | MethodError] = {}
+    for spec in specs:
+        try:
+            found[spec.text] = spec(graph)
+        except MethodError as error:
+            found[spec.text] = error
+    return found
+
+
+def _unrated(graph: Graph, error: MethodError) -> Rating:
+    """One season without scores, or without a poll, must not keep the others from being ranked."""
+    reason = "it has no list there" if isinstance(error, NoList) else error
+    return Rating(np.full(graph.size, np.nan), notes=(f"left unranked: {reason}",))
 
 
 def _rate_with_history(games: Games, spec: Spec) -> dict[Pool, Rating]:

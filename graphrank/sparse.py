@@ -32,9 +32,9 @@ class Matrix:
     values: Floats
 
     @classmethod
-    def summed(cls, size: int, rows: Ints, columns: Ints, values: Floats | None = None) -> Matrix:
-        """From entries in any order, which count 1 each if they have no values."""
-        rows, columns, (sums,) = merge(rows, columns, *([] if values is None else [values]))
+    def summed(cls, size: int, rows: Ints, columns: Ints, values: Floats) -> Matrix:
+        """From entries in any order."""
+        rows, columns, (sums,) = merge(rows, columns, values)
         return cls(size, rows, columns, sums)
 
     def __matmul__(self, vector: Floats) -> Floats:
@@ -52,6 +52,15 @@ class Matrix:
         product = self @ vector
         product += self.transposed_times(vector)
         return product
+
+    def net(self) -> Floats:
+        """Each row's sum less its column's."""
+        ones = np.ones(self.size)
+        return self @ ones - self.transposed_times(ones)
+
+    def of_rows(self, vector: Floats) -> Floats:
+        """For each entry, the vector's value at its row."""
+        return vector.take(self.rows)
 
     def with_values(self, values: Floats) -> Matrix:
         other = Matrix(self.size, self.rows, self.columns, values)
@@ -94,28 +103,34 @@ def group_means(groups: Ints, values: Floats, weights: Floats | None = None) -> 
 
 
 def merge(rows: Ints, columns: Ints, *values: Floats) -> tuple[Ints, Ints, list[Floats]]:
-    """The distinct places in order, with the sums of each array of values, or else the counts.
+    """The distinct places in order, with the sums of each array of values.
 
     Places are packed into single integers, which numpy sorts far faster than it finds an order.
     """
+    counting = all((each == 1).all() for each in values)  # the usual case, and needs no order
     shift = int(columns.max(initial=0)).bit_length()
     bits = shift + int(rows.max(initial=0)).bit_length()
-    keys = rows.astype(np.uint32 if bits <= 32 and not values else np.int64)
+    keys = rows.astype(np.uint32 if bits <= 32 and counting else np.int64)
     keys <<= shift
     np.bitwise_or(keys, columns, out=keys, casting="unsafe", dtype=keys.dtype)
-    if values:
-        keys, order = _sorted_with_order(keys, bits)
-    else:
+    if counting:
         keys.sort()
+    else:
+        keys, order = _sorted_with_order(keys, bits)
     is_edge = np.ones(len(keys) + 1, bool)
     np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
     edges = np.flatnonzero(is_edge)
-    sums = [np.add.reduceat(each.take(order), edges[:-1]) for each in values]
+    sums = [
+        np.subtract(edges[1:], edges[:-1], dtype=np.float64)
+        if counting
+        else np.add.reduceat(each.take(order), edges[:-1])
+        for each in values
+    ]
     keys = keys.take(edges[:-1])
     return (
         (keys >> shift).astype(np.int32),
         (keys & ((1 << shift) - 1)).astype(np.int32),
-        sums or [np.subtract(edges[1:], edges[:-1], dtype=np.float64)],
+        sums,
     )
 
 

@@ -6,9 +6,11 @@ import numpy as np
 
 from graphrank.errors import MethodError
 from graphrank.graph import Graph
+from graphrank.ratings.evidence import Notes, points
 from graphrank.ratings.perron import perron
 from graphrank.ratings.rating import Rating
 from graphrank.ratings.settings import Between
+from graphrank.sparse import Matrix, merge
 
 Epsilon = Annotated[float, Between(0, 1)]
 REGULARISED = "regularised by adding a trace (epsilon) to every pair, since {}"
@@ -25,11 +27,46 @@ def eigenvector(graph: Graph, *, epsilon: Epsilon | None = None) -> Rating:
     return Rating(*perron(graph.beat, epsilon or _trace(graph.size)), (note,))
 
 
+def keener(graph: Graph, *, scores: bool = True, epsilon: Epsilon | None = None) -> Rating:
+    """The eigenvector of each pair's shares of points, or of wins, per game played."""
+    notes: Notes = ()
+    winner, loser = graph.outcome, 1 - graph.outcome
+    if scores:
+        winner, loser, notes = points(graph, "keener (unless scores=false)")
+    weight = np.tile(graph.weight, 2)
+    rows, columns, (met, scored, both) = merge(
+        np.concatenate([graph.winner, graph.loser]),
+        np.concatenate([graph.loser, graph.winner]),
+        weight,
+        weight * np.concatenate([winner, loser]),
+        weight * np.tile(winner + loser, 2),
+    )
+    # Twice Laplace's share (scored + 1) / (both + 2), less 1. Its root damps run-up scores.
+    lead = np.round((2 * scored - both) / (both + 2), 14)
+    share = 0.5 + 0.5 * np.sign(lead) * np.sqrt(np.abs(lead))
+    matrix = Matrix(graph.size, rows, columns, share * met / graph.played[rows])
+    if epsilon is None and graph.components.max() > 1:
+        epsilon, notes = _trace(graph.size), (*notes, REGULARISED.format("some groups never meet"))
+    return Rating(*perron(matrix, epsilon or 0), notes)
+
+
 def _unregularised(graph: Graph) -> Rating:
-    if graph.strong_components.max() == graph.size:
-        raise MethodError("eigenvector is degenerate on these games. Leave out epsilon=0.")
-    scores, converged, iterations = perron(graph.beat, 0)
-    return Rating(np.where(scores > 1e-14, scores, 0), converged, iterations)
+    """The plain eigenvector, which is unique only if one strong component outgrows the rest."""
+    from scipy.sparse.csgraph import breadth_first_order
+
+    beat, groups = graph.beat, graph.strong_components
+    inside = beat.with_values(beat.values * (groups[beat.rows] == groups[beat.columns]))
+    growing = perron(inside, 0).values > 1e-6 / graph.size if inside.values.any() else []
+    if len(np.unique(groups[growing])) != 1:
+        raise MethodError(
+            "The plain eigenvector is degenerate on these games: they have no cycle of wins, or "
+            "several equally strong ones. Leave out epsilon=0, so that it is regularised."
+        )
+    scores, converged, iterations = perron(beat, 0)
+    reached, _ = breadth_first_order(graph.wins.T, int(np.argmax(growing)))
+    scores *= np.isin(np.arange(graph.size), reached)
+    note = "those with no chain of wins into the dominant group score 0, even if undefeated"
+    return Rating(scores, converged, iterations, (note,) if len(reached) < graph.size else ())
 
 
 def _trace(size: int) -> float:

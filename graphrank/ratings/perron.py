@@ -5,7 +5,6 @@ import numpy as np
 from graphrank.ratings.laplacian import TOLERANCE, Operator, Solution
 from graphrank.sparse import Floats, Matrix
 
-DENSE_SIZE = 32
 BASIS = 20
 KEPT = 6  # directions carried over a restart
 MOST_RESTARTS = 300
@@ -19,23 +18,19 @@ def perron(matrix: Matrix, epsilon: float) -> Solution:
         product += epsilon * vector.sum()
         return product
 
-    if matrix.size <= DENSE_SIZE:
-        values, vectors = np.linalg.eig(matrix.to_dense() + epsilon)
-        solution = Solution(vectors[:, values.real.argmax()].real, True, 0)
-    else:
-        solution = _arnoldi(apply, matrix.size)
+    solution = dominant(apply, np.ones(matrix.size))
     # One more product makes exact the zeros and the ties of those with the same wins.
     vector = apply(np.abs(solution.values))
     return solution._replace(values=vector / vector.sum())
 
 
-def _arnoldi(apply: Operator, size: int) -> Solution:
+def dominant(apply: Operator, start: Floats, restarts: int = MOST_RESTARTS) -> Solution:
     """Arnoldi's iteration with thick restarts, for the eigenvalue of greatest real part."""
-    basis = np.empty((BASIS + 1, size))
-    basis[0] = size**-0.5
+    basis = np.empty((BASIS + 1, len(start)))
+    basis[0] = start / np.sqrt(start @ start)
     projected = np.zeros((BASIS + 1, BASIS))
     known = steps = 0
-    for _ in range(MOST_RESTARTS):
+    for _ in range(restarts):
         while known < BASIS:
             image = apply(basis[known])
             known += 1
@@ -46,7 +41,7 @@ def _arnoldi(apply: Operator, size: int) -> Solution:
                 image -= overlaps @ basis[:known]
                 projected[:known, known - 1] += overlaps
             projected[known, known - 1] = rest = np.sqrt(image @ image)
-            if rest <= 1e-14 * length:
+            if rest <= 1e-13 * length:
                 break
             np.divide(image, rest, out=basis[known])
         values, vectors = np.linalg.eig(projected[:known, :known])
@@ -54,7 +49,7 @@ def _arnoldi(apply: Operator, size: int) -> Solution:
         best = vectors[:, order[0]]
         solution = np.ascontiguousarray(best.real) @ basis[:known]
         residual = abs(projected[known, :known] @ best)
-        if rest <= 1e-14 * length or residual <= 0.1 * TOLERANCE * abs(values[order[0]]):
+        if rest <= 1e-13 * length or residual <= 0.1 * TOLERANCE * abs(values[order[0]]):
             return Solution(solution, True, steps)
         kept = vectors[:, order[:KEPT]]
         imaginary = values[order[:KEPT]].imag

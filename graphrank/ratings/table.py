@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pkgutil import resolve_name
 
 import polars as pl
@@ -22,7 +22,7 @@ class Method:
     name: str
     target: str  # "module:function" under graphrank.ratings, imported on first use
     summary: str
-    results_only: bool = False  # reads just who won and the weight, so Neo4j sends less
+    results_only: bool = False  # at its default settings; see `Spec.results_only`
     linear: bool = False  # on a fixed schedule, scores are an affine function of the results
     history: int = 0  # if set, its graph spans all divisions and so many earlier seasons
     forecaster: str | None = None  # "module:function", if it has forecasts of its own
@@ -38,8 +38,13 @@ class Method:
 
     @property
     def settings(self) -> dict[str, inspect.Parameter]:
-        parameters = inspect.signature(self.function, eval_str=True).parameters
-        return {name: p for name, p in parameters.items() if p.kind is p.KEYWORD_ONLY}
+        return _keywords(self.function)
+
+
+@cache
+def _keywords(function: Callable[..., Rating]) -> dict[str, inspect.Parameter]:
+    parameters = inspect.signature(function, eval_str=True).parameters
+    return {name: p for name, p in parameters.items() if p.kind is p.KEYWORD_ONLY}
 
 
 METHODS = {
@@ -128,6 +133,45 @@ METHODS = {
             "Points change hands after each game, more after an upset",
             stager="elo:stages",
         ),
+        Method(
+            "glicko2",
+            "glicko:glicko2",
+            "Elo with an uncertainty that grows while a competitor is idle",
+            stager="glicko:stages",
+        ),
+        Method(
+            "bradley-terry",
+            "bradley_terry:bradley_terry",
+            "Log odds of winning, with a home advantage and standard errors",
+        ),
+        Method(
+            "goodman",
+            "goodman:goodman",
+            "Credit for beating the strong, debit for losing to the weak",
+            results_only=True,
+        ),
+        Method("keener", "eigenvector:keener", "Eigenvector of the shares of points scored"),
+        Method(
+            "offense-defense",
+            "offense_defense:offense_defense",
+            "Offence over defence, each corrected for the opponents'",
+        ),
+        Method(
+            "efficiency",
+            "offense_defense:efficiency",
+            "Pythagorean rating from adjusted points per possession",
+        ),
+        Method(
+            "outside",
+            "outside:outside",
+            "A poll or other loaded ranking; its name alone will also do",
+        ),
+        Method(
+            "ensemble",
+            "blends:ensemble",
+            "The first of several methods that tells two apart decides",
+        ),
+        Method("consensus", "blends:consensus", "The mean rank under several methods"),
     )
 }
 
@@ -139,9 +183,14 @@ def methods() -> pl.DataFrame:
             "method": method.name,
             "summary": method.summary,
             "settings": ",".join(
-                f"{name}={'auto' if setting.default is None else str(setting.default).lower()}"
-                for name, setting in method.settings.items()
+                f"{name}={_shown(setting)}" for name, setting in method.settings.items()
             ),
         }
         for method in METHODS.values()
     )
+
+
+def _shown(setting: inspect.Parameter) -> str:
+    if setting.default is setting.empty:
+        return "NAME"
+    return "auto" if setting.default is None else str(setting.default).lower().removesuffix(".0")

@@ -1,0 +1,100 @@
+"""The Bradley-Terry model: a gap in scores is the log odds of winning."""
+
+from typing import Annotated
+
+import numpy as np
+
+from graphrank.graph import Floats, Graph
+from graphrank.ratings.laplacian import Laplacian, Solution, conjugate_gradients
+from graphrank.ratings.newton import Slope, minimise
+from graphrank.ratings.rating import Rating
+from graphrank.ratings.settings import Between
+from graphrank.sparse import Matrix, merge
+
+HOME_PRECISION = 1.0  # of a normal prior on the home advantage, in log odds
+LARGEST_INVERTED = 1_000
+
+
+def bradley_terry(
+    graph: Graph, *, prior: Annotated[float, Between(0.001, 1_000)] = 2.0, home: bool = True
+) -> Rating:
+    """The most probable scores, given that they are normal around 0 with deviation `prior`."""
+    model = _Model(graph, prior**-2, home and bool(graph.site.any()))
+    values, converged, iterations = minimise(model.slope, np.zeros(graph.size + 1))
+    notes = [f"a normal prior with standard deviation {prior:g} keeps every score finite"]
+    if graph.size <= LARGEST_INVERTED:
+        # Leave out the uncertainty of the pool's mean, which says nothing about any comparison.
+        variance = np.diag(np.linalg.inv(model.hessian.to_dense()))[:-1] - prior**2 / graph.size
+    else:
+        variance = 1 / model.hessian.diagonal[:-1]
+        notes.append("in so large a pool, sd takes the opponents' scores as known")
+    return Rating(
+        values[:-1],
+        converged,
+        iterations,
+        tuple(notes),
+        {"sd": np.sqrt(variance.clip(0))},
+        {} if model.site is None else {"home": float(values[-1])},
+    )
+
+
+class _Hessian:
+    """A Laplacian over the scores, bordered by the home advantage's row and column."""
+
+    def __init__(self, scores: Laplacian, border: Floats, corner: float) -> None:
+        self.scores, self.border = scores, np.append(border, corner)
+        self.diagonal = np.append(scores.diagonal, corner)
+
+    def __call__(self, vector: Floats) -> Floats:
+        product = self.scores(vector[:-1])
+        product += vector[-1] * self.border[:-1]
+        return np.append(product, self.border @ vector)
+
+    def solve(self, right: Floats, tolerance: float) -> Solution:
+        scale = 1 / self.diagonal
+        return conjugate_gradients(self, scale.__mul__, right, tolerance * abs(right * scale).max())
+
+    def to_dense(self) -> Floats:
+        dense = np.pad(self.scores.to_dense(), (0, 1))
+        dense[-1] = dense[:, -1] = self.border
+        return dense
+
+
+class _Model:
+    """The log posterior of the scores followed by the home advantage, on merged results."""
+
+    hessian: _Hessian  # at the latest point
+
+    def __init__(self, graph: Graph, precision: float, home: bool) -> None:
+        self.precision = precision
+        self.site = None
+        if not home:
+            self.wins = graph.beat
+            return
+        winner, loser, worth = graph.credits(graph.weight)
+        site = np.concatenate([graph.site, -graph.site[graph.drawn]])
+        rows, places, (sums,) = merge(winner, loser * 4 + (site + 1), worth)
+        self.wins = Matrix(graph.size, rows, places >> 2, sums)
+        self.site = (places & 3) - 1.0
+
+    def slope(self, values: Floats) -> Slope:
+        scores, advantage, wins = values[:-1], values[-1], self.wins
+        lead = wins.of_rows(scores)
+        lead -= scores.take(wins.columns)
+        if self.site is not None:
+            lead += advantage * self.site
+        with np.errstate(over="ignore"):
+            upset = np.exp(lead, out=lead)
+        upset += 1
+        np.reciprocal(upset, out=upset)
+        surprise = wins.with_values(wins.values * upset)
+        information = wins.with_values(np.subtract(1, upset, out=upset) * surprise.values)
+        descent = np.append(surprise.net() - self.precision * scores, -HOME_PRECISION * advantage)
+        border, corner = np.zeros(wins.size), HOME_PRECISION
+        if self.site is not None:
+            hosted = wins.with_values(information.values * self.site)
+            descent[-1] += surprise.values @ self.site
+            border, corner = hosted.net(), corner + hosted.values @ self.site
+        diagonal = information.both_ways(np.ones(wins.size)) + self.precision
+        self.hessian = _Hessian(Laplacian(diagonal, information), border, corner)
+        return Slope(descent, self.hessian.diagonal, self.hessian.solve)

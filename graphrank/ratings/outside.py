@@ -1,0 +1,39 @@
+"""Other people's rankings, such as polls and seeds, as methods."""
+
+import numpy as np
+import polars as pl
+
+from graphrank.errors import MethodError, did_you_mean
+from graphrank.games import Games
+from graphrank.graph import Graph
+from graphrank.ratings.rating import Rating
+from graphrank.ratings.table import METHODS
+
+
+class NoList(MethodError):
+    """These games come with no list of the system asked for."""
+
+
+def outside(graph: Graph, *, system: str) -> Rating:
+    """Minus the rank in the system's latest list. Those it leaves out are unrated."""
+    lists = lists_of(graph.games, system)
+    latest = lists.filter(pl.col("date").eq_missing(pl.col("date").max()))
+    scores = np.full(graph.size, np.nan)
+    scores[latest["competitor"].to_numpy()] = -latest["rank"].to_numpy()
+    return Rating(scores)
+
+
+def lists_of(games: Games | None, system: str) -> pl.DataFrame:
+    """All the system's ranks, whatever the case of its name."""
+    known = []
+    if games is not None:
+        known = games.rankings["system"].unique().sort().to_list()
+        alike = [name for name in known if name.casefold() == system.casefold()]
+        if alike:
+            return games.rankings.filter(system=system if system in alike else alike[0])
+    have = f"have {', '.join(known[:30])}" if known else "have no outside ranking (--rankings)"
+    raise NoList(
+        f"There is no method or outside ranking '{system}'."
+        f"{did_you_mean(system, [*METHODS, *known])} "
+        f"`graphrank methods` lists the methods, and these games {have}."
+    )
