@@ -1,0 +1,176 @@
+"""Do rank intervals cover the truth, and do suggested games firm up a ranking?
+
+The made-up worlds differ on purpose from the model behind both features, which has normal
+abilities and noise, constant strengths and no mismatches by design.
+"""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import polars as pl
+
+import graphrank
+from benchmarks.harness import Options
+from graphrank.games import Games
+
+METHODS = ("strength", "colley", "rpi", "massey", "bradley-terry", "elo", "pagerank", "win-pct")
+SEASONS = 40
+DAYS = 120
+
+
+@dataclass(frozen=True)
+class World:
+    name: str
+    conferences: int = 8
+    members: int = 10
+    links: int = 120
+    spread: float = 0.9  # of abilities in a conference, in log odds
+    between: float = 0.7  # of conferences' levels
+    skewed: bool = False  # exponential abilities, and conferences that are either rich or poor
+    scores: str | None = None  # "points" with heavy-tailed noise, or "goals" with draws
+    drift: float = 0.0  # from mid-season to either end; the truth is the mid-season ability
+    named: bool = True  # whether the data names the conferences
+    uneven: bool = False  # some play far more often, and mostly against their equals
+
+
+WORLDS = (
+    World("results only"),
+    World("few links", links=16),
+    World("skewed, no conferences", skewed=True, named=False),
+    World("heavy-tailed points", scores="points"),
+    World("goals and draws", scores="goals"),
+    World("drifting form", scores="points", drift=0.5),
+    World("uneven, like wrestling", 1, 150, 900, spread=1.6, uneven=True, named=False),
+    World("two leagues", 2, 8, 8),
+)
+
+
+class Season:
+    def __init__(self, world: World, seed: int) -> None:
+        self.world, self.random = world, np.random.default_rng(seed)
+        size = world.conferences * world.members
+        self.conference = np.arange(size) // world.members
+        own, level = self.random.normal(size=size), self.random.normal(size=world.conferences)
+        if world.skewed:
+            own, level = self.random.exponential(size=size), np.sign(level)
+        self.ability = world.spread * own + world.between * level[self.conference]
+        self.trend = world.drift * self.random.normal(size=size)
+        if world.uneven:
+            pairs = self._uneven_pairs()
+        else:
+            everyone = np.array(list(combinations(range(size), 2)))
+            inside = everyone[np.equal(*self.conference[everyone.T])]
+            pairs = np.vstack([inside, self.cross_pairs(world.links)])
+        self.table = self.play(pairs, self.random.integers(DAYS, size=len(pairs)))
+
+    def cross_pairs(self, count: int) -> np.ndarray:
+        pairs = self.random.integers(len(self.ability), size=(20 * count, 2))
+        return pairs[np.not_equal(*self.conference[pairs.T])][:count]
+
+    def _uneven_pairs(self) -> np.ndarray:
+        keenness = self.random.lognormal(0, 0.8, len(self.ability))
+        odds = np.outer(keenness, keenness) / (1 + np.subtract.outer(*[self.ability] * 2) ** 2 / 4)
+        np.fill_diagonal(odds, 0)
+        cells = self.random.choice(odds.size, self.world.links, p=odds.ravel() / odds.sum())
+        return np.column_stack(np.divmod(cells, len(odds)))
+
+    def play(self, pairs: np.ndarray, day: np.ndarray) -> pl.DataFrame:
+        home, away = self.random.permuted(pairs, axis=1).T
+        lead = self.ability[home] - self.ability[away] + 0.3
+        lead += (self.trend[home] - self.trend[away]) * (2 * day / DAYS - 1)
+        if self.world.scores == "goals":
+            scored = self.random.poisson(1.3 * np.exp(np.outer([0.3, -0.3], lead)))
+            margin = scored[0] - scored[1]
+        elif self.world.scores == "points":
+            raw = 7 * (lead + 1.3 * self.random.standard_t(4, len(lead)))
+            margin = np.sign(raw) * np.ceil(np.abs(raw))
+        else:
+            margin = lead + self.random.logistic(size=len(lead))
+        table = pl.DataFrame(
+            {
+                "winner": np.where(margin > 0, home, away),
+                "loser": np.where(margin > 0, away, home),
+                "drawn": margin == 0,
+                "site": np.where(margin > 0, 1, -1),
+                "date": np.datetime64(datetime.date(2025, 1, 1)) + day.astype("timedelta64[D]"),
+            }
+        )
+        if self.world.scores is None:
+            return table
+        size = pl.Series(np.abs(margin))
+        return table.with_columns(margin=size, winner_score=size + 1, loser_score=1)
+
+    def games(self, *further: pl.DataFrame) -> Games:
+        ids = [f"{team:04}" for team in range(len(self.ability))]
+        teams = pl.DataFrame({"competition": "made up", "id": ids, "name": ids})
+        if self.world.named:
+            teams = teams.with_columns(conference=self.conference)
+        return Games.of(teams, pl.concat([self.table, *further]))
+
+    def true_ranks(self, ranking: pl.DataFrame) -> np.ndarray:
+        ability = self.ability[ranking["id"].cast(int).to_numpy()]
+        return np.argsort(np.argsort(-ability)) + 1
+
+
+def methods_for(world: World, methods: tuple[str, ...]) -> list[str]:
+    return [method for method in methods if world.scores or method != "massey"]
+
+
+def coverage(world: World, method: str, seasons: int = SEASONS) -> float:
+    """The share of true ranks that lie in their 90% interval."""
+    covered = []
+    for seed in range(seasons):
+        season = Season(world, seed)
+        ranking = graphrank.rank_intervals(season.games(), method, seed=seed)
+        truth = pl.Series(season.true_ranks(ranking))
+        covered += truth.is_between(ranking["rank_low"], ranking["rank_high"]).to_list()
+    return float(np.mean(covered))
+
+
+def rank_errors(world: World, method: str, count: int, seasons: int) -> np.ndarray:
+    """Per season, the mean rank error as it is, after random links, and after suggested ones."""
+    errors = []
+    for seed in range(seasons):
+        season = Season(world, seed)
+        suggested = graphrank.suggest_games(season.games(), count)
+        chosen = suggested.select("first_id", "second_id").cast(pl.Int64).to_numpy()
+        day = np.full(count, DAYS)
+        extras = [[], [season.play(season.cross_pairs(count), day)], [season.play(chosen, day)]]
+        rankings = [graphrank.rank(season.games(*extra), method) for extra in extras]
+        errors.append([(r["rank"] - season.true_ranks(r)).abs().mean() for r in rankings])
+    return np.array(errors)
+
+
+def suggestion_row(world: World, method: str, count: int) -> dict[str, object]:
+    before, random, suggested = rank_errors(world, method, count, 5 * SEASONS).T
+    return {
+        "world": world.name,
+        "method": method,
+        "games": count,
+        "error": before.mean(),
+        "after_random": random.mean(),
+        "after_suggested": suggested.mean(),
+        "advantage": np.mean(random - suggested),
+        "advantage_se": np.std(random - suggested, ddof=1) / np.sqrt(len(before)),
+    }
+
+
+def run(options: Options) -> Iterator[pl.DataFrame]:
+    yield pl.DataFrame(
+        [
+            {"world": world.name}
+            | {method: round(coverage(world, method), 2) for method in methods_for(world, METHODS)}
+            for world in WORLDS
+        ]
+    )
+    sparse = (
+        World("results, 16 links", links=16),
+        World("points, 16 links", links=16, scores="points"),
+        World("points, 120 links", scores="points"),
+    )
+    yield pl.DataFrame(
+        [suggestion_row(world, method, 20) for world in sparse for method in ("strength", "colley")]
+    )

@@ -1,0 +1,67 @@
+"""Rating many small seasons with the methods that rate real ones.
+
+A linear method scores each component by itself, so a single call rates thousands of seasons
+laid side by side. Its scores are also sums over results: knowing what each game adds gives the
+scores of every possible season on a schedule.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from graphrank.errors import InputError
+from graphrank.graph import Floats, Graph, Ints
+from graphrank.ratings.spec import Spec
+
+GAMES_PER_CALL = 50_000
+MOST_SINGLE_RATINGS = 1_000_000
+
+
+class Response(NamedTuple):
+    """A linear method on a schedule: scores are `base + upsets @ effects`."""
+
+    base: Floats  # per node, when every game goes to the side listed first
+    effects: Floats  # per game and node, the change when it goes the other way
+
+
+def rate_seasons(
+    spec: Spec, size: int, winner: Ints, loser: Ints, weight: Floats | float = 1.0
+) -> Floats:
+    """Scores of seasons among `size` teams on neutral ground. Each row is a season."""
+    seasons, games = winner.shape
+    weights = np.broadcast_to(weight, winner.shape)
+    step = max(1, GAMES_PER_CALL // games) if spec.method.linear else 1
+    scores = np.empty((seasons, size))
+    for start in range(0, seasons, step):
+        rows = slice(start, start + step)
+        offset = size * np.arange(len(winner[rows]))[:, None]
+        graph = Graph.from_arrays(
+            size * len(offset),
+            (winner[rows] + offset).ravel(),
+            (loser[rows] + offset).ravel(),
+            weight=weights[rows].flatten(),
+        )
+        scores[rows] = spec(graph).scores.reshape(-1, size)
+    return scores
+
+
+def responses(
+    spec: Spec, size: int, first: Ints, second: Ints, varied: int, weight: Floats | float = 1.0
+) -> Response:
+    """What each of the first `varied` games adds, for each row of schedules."""
+    upset = np.eye(varied + 1, first.shape[1], -1, dtype=bool)
+    first, second = first[:, None], second[:, None]
+    winner = np.where(upset, second, first).reshape(-1, upset.shape[1])
+    loser = np.where(upset, first, second).reshape(-1, upset.shape[1])
+    scores = rate_seasons(spec, size, winner, loser, weight).reshape(len(first), varied + 1, size)
+    return Response(scores[:, 0], scores[:, 1:] - scores[:, :1])
+
+
+def check_single_ratings(spec: Spec, count: int, remedy: str) -> None:
+    if count > MOST_SINGLE_RATINGS:
+        raise InputError(
+            f"{spec} rates one season at a time, and this study has {count:,}; the limit is "
+            f"{MOST_SINGLE_RATINGS:,}. {remedy}"
+        )

@@ -1,0 +1,75 @@
+"""Connectivity marks and conference links, into the graph and out of it again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from graphrank.games import POOL, Pool
+from graphrank.narrowing import Narrowing
+from graphrank.store.catalogue import catalogue, chosen_from, pool_key
+from graphrank.store.database import Database, connect
+from graphrank.store.statements import statement
+
+if TYPE_CHECKING:
+    from graphrank.network.components import Components
+    from graphrank.network.links import Links
+
+ROWS_PER_TRANSACTION = 50_000
+
+
+@contextmanager
+def holding(narrowing: Narrowing) -> Iterator[Database]:
+    """Keep loads out, so that what is written describes the games that are there."""
+    database = connect()
+    chosen_from(catalogue(database), narrowing)
+    with database.exclusive():
+        yield database
+
+
+def forget(database: Database, pools: Iterable[Pool]) -> None:
+    """Remove the marks and links of pools whose games change, as they would no longer be true."""
+    keys = [pool_key(pool) for pool in pools]
+    database.write(statement("network-clear-marks"), keys=keys)
+    database.write(statement("network-clear-conferences"), keys=keys)
+
+
+def write_components(database: Database, result: Components) -> None:
+    keys = _keyed(result.pools)["pool_key"].to_list()
+    database.write(statement("network-clear-marks"), keys=keys)
+    database.write(statement("network-mark-pools"), keys=keys)
+    marks = ("pool_key", "id", "component", "strong_component", "community", "cut")
+    _write(database, "network-mark-nodes", _keyed(result.competitors).select(marks))
+    ends = ("pool_key", "winner_id", "loser_id")
+    _write(database, "network-mark-bridges", _keyed(result.bridges).select(ends))
+
+
+def write_links(database: Database, result: Links) -> None:
+    keys = _keyed(result.pools)["pool_key"].to_list()
+    database.write(statement("network-clear-conferences"), keys=keys)
+    conferences = _keyed(result.conferences)
+    created = _write(database, "network-create-conferences", conferences)
+    nodes = pl.Series("node", [node for record in created for node in record["nodes"]])
+    stored = conferences.select(*POOL, "conference", nodes)
+    pairs = result.pairs.filter(pl.col("games") > 0)
+    for side in ("stronger", "weaker"):
+        found = pairs.join(stored, left_on=[*POOL, side], right_on=[*POOL, "conference"])
+        pairs = found.drop(side).rename({"node": side})
+    _write(database, "network-create-links", pairs.drop(POOL))
+
+
+def _keyed(frame: pl.DataFrame) -> pl.DataFrame:
+    pools = frame.select(POOL).unique()
+    keys = pl.Series("pool_key", [pool_key(Pool(*row)) for row in pools.rows()], pl.String)
+    return frame.join(pools.with_columns(keys), on=POOL, maintain_order="left")
+
+
+def _write(database: Database, name: str, rows: pl.DataFrame) -> list[dict[str, Any]]:
+    return [
+        record
+        for batch in rows.iter_slices(ROWS_PER_TRANSACTION)
+        for record in database.write(statement(name), **batch.to_dict(as_series=False))
+    ]
