@@ -1,6 +1,7 @@
 """Where a private server keeps its files."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,6 +29,16 @@ class Home:
         return self.folder / "data"
 
     @property
+    def restored_data(self) -> Path:
+        """A checked backup that is about to take the place of `data`."""
+        return self.folder / "data.restored"
+
+    @property
+    def trial(self) -> "Home":
+        """Where a backup is tried out before it replaces anything."""
+        return Home(self.folder / "trial")
+
+    @property
     def password_file(self) -> Path:
         return self.folder / "password"
 
@@ -38,6 +49,13 @@ class Home:
     @property
     def log(self) -> Path:
         return self.folder / "logs" / "console.log"
+
+    def settle_restore(self) -> None:
+        """Finish a restore. If this is cut short, the next start does it again."""
+        if self.restored_data.exists():
+            if self.data.exists():
+                shutil.rmtree(self.data)
+            self.restored_data.rename(self.data)
 
     def lock(self) -> FileLock:
         """Held to start, stop or copy the server. One thread may take it again."""

@@ -3,9 +3,10 @@
 import json
 import logging
 import secrets
+import shutil
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -60,7 +61,7 @@ def ensure_running(home: Home | None = None, release: Release = STANDARD) -> Add
         record = _running(home)
         if not (record and home.password_file.exists() and _await_ready(home, record)):
             record = _start(home, release)
-        return Address(*record.urls(), USERNAME, home.password_file.read_text().strip())
+        return Address(*record.urls(), USERNAME, _password(home))
 
 
 def stop(home: Home | None = None) -> bool:
@@ -69,7 +70,18 @@ def stop(home: Home | None = None) -> bool:
     if not home.folder.exists():
         return _end_servers(home, psutil.Process.kill)
     with home.lock():
+        _end_servers(home.trial, psutil.Process.kill)  # left by a restore that was killed
         return _end_servers(home, psutil.Process.terminate)
+
+
+@contextmanager
+def temporarily_running(home: Home, release: Release = STANDARD) -> Iterator[Address]:
+    """A server of its own for the length of a block."""
+    try:
+        stop(home)  # it may be running another release
+        yield ensure_running(home, release)
+    finally:
+        stop(home)
 
 
 def status(home: Home | None = None) -> Status:
@@ -85,8 +97,8 @@ def _start(home: Home, release: Release) -> Record:
     last = _record(home)
     ports = free_ports(*([Ports(last.bolt, last.http)] if last else []), USUAL_PORTS)
     java.configure(home, release, ports)
-    if not home.password_file.exists():
-        _set_password(home, release)
+    home.settle_restore()
+    _set_password(home, release)
     logging.getLogger("graphrank").info("Starting Neo4j. It stays up until `graphrank db stop`.")
     for _ in range(LAUNCHES):
         record = Record(java.launch(home, release), *ports)
@@ -101,9 +113,20 @@ def _start(home: Home, release: Release) -> Record:
 
 
 def _set_password(home: Home, release: Release) -> None:
-    password = secrets.token_hex(16)
-    java.admin(home, release, "set Neo4j's password", "dbms", "set-initial-password", password)
-    write_whole(home.password_file, password + "\n")
+    if not home.password_file.exists():
+        # Nobody can sign in without the file. Users live in the system database, which holds
+        # nothing else of ours and is made anew; the graph is another database.
+        for part in ("databases/system", "transactions/system"):
+            shutil.rmtree(home.data / part, ignore_errors=True)
+        write_whole(home.password_file, secrets.token_hex(16) + "\n")
+    if not (home.data / "databases" / "system").exists():
+        (home.data / "dbms" / "auth.ini").unlink(missing_ok=True)
+        command = ("dbms", "set-initial-password", _password(home))
+        java.admin(home, release, "set Neo4j's password", *command)
+
+
+def _password(home: Home) -> str:
+    return home.password_file.read_text(encoding="utf-8").strip()
 
 
 def _await_ready(home: Home, record: Record) -> bool:

@@ -12,6 +12,7 @@ import psutil
 
 from graphrank.errors import ServerError
 
+JAR_LIST = Path(__file__).with_name("neo4j-5.26.30.txt")
 LOOPBACK = "127.0.0.1"
 MOST_GIGABYTES = 6.0
 LEAST_GIGABYTES = 0.5
@@ -21,7 +22,7 @@ LEAST_GIGABYTES = 0.5
 class Release:
     """A build of Neo4j. Tests and benchmarks run others than the default."""
 
-    jar_list: Path = Path(__file__).with_name("neo4j-5.26.30.txt")
+    jar_list: Path = JAR_LIST
     main_class: str = "org.neo4j.server.CommunityEntryPoint"
     plugin_list: Path | None = None
     settings: Mapping[str, str] = field(default_factory=dict)
@@ -114,6 +115,8 @@ def configuration(release: Release, ports: Ports) -> str:
         "db.tx_log.rotation.retention_policy": "keep_none",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",  # or a stop takes 10 s
         "dbms.security.http_static_content_security_policy_header": browser_policy,
+        "browser.remote_content_hostname_whitelist": LOOPBACK,
+        "browser.post_connect_cmd": f"style http://{http}/browser/graphrank.grass",
         **release.settings,
     }
     lines = [f"{name}={value}\n" for name, value in settings.items()]

@@ -1,0 +1,100 @@
+from __future__ import annotations
+
+import logging
+import os
+from pathlib import Path
+
+import click
+
+from graphrank.cli import options
+
+
+@click.group("db")
+@click.pass_context
+def command(ctx: click.Context) -> None:
+    """Control the private Neo4j, which otherwise starts when it is needed.
+
+    \b
+      graphrank db status
+      graphrank db backup season.dump
+      graphrank db stop
+    """
+    if os.environ.get("NEO4J_URI") and ctx.invoked_subcommand not in ("backup", "restore"):
+        logging.getLogger("graphrank").warning(
+            "NEO4J_URI is set, so other commands use that server and not the private one."
+        )
+
+
+@command.command()
+def start() -> None:
+    """Start the server, fetching it the first time."""
+    from graphrank.server.lifecycle import ensure_running
+
+    address = ensure_running()
+    click.echo(f"Neo4j is running at {address.bolt_uri}, with Browser at {address.http_url}")
+
+
+@command.command()
+def stop() -> None:
+    """Stop the server. The graph stays on disk."""
+    from graphrank.server import lifecycle
+
+    click.echo("Neo4j has stopped." if lifecycle.stop() else "Neo4j was not running.")
+
+
+@command.command()
+@options.output_format
+def status(output_format: str) -> None:
+    """Say whether the server is running, and where."""
+    from graphrank.server import lifecycle
+
+    found = lifecycle.status()
+    facts = vars(found) | {"folder": str(found.folder)}
+    if output_format != "table":
+        import polars as pl
+
+        options.show(pl.DataFrame([facts]), output_format)
+        return
+    click.echo("Neo4j is running." if facts.pop("running") else "Neo4j is stopped.")
+    for name, value in facts.items():
+        if value is not None:
+            click.echo(f"{name:9} {value}")
+
+
+@command.command()
+def password() -> None:
+    """Print the password of user neo4j, for Browser or a driver."""
+    from graphrank.server.lifecycle import ensure_running
+
+    click.echo(ensure_running().password)
+
+
+@command.command()
+@click.argument("path", type=click.Path(path_type=Path), default=".")
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+def backup(path: Path, force: bool) -> None:
+    """Save the whole graph to a file, or to a dated file in a folder.
+
+    \b
+      graphrank db backup
+      graphrank db backup season.dump
+    """
+    from graphrank.server import backups
+
+    click.echo(f"Saved the graph to {backups.backup(path, overwrite=force)}")
+
+
+@command.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def restore(file: Path) -> None:
+    """Replace the whole graph by a backup. The present graph is backed up first.
+
+    \b
+      graphrank db restore season.dump
+    """
+    from graphrank.server import backups
+
+    replaced = backups.restore(file)
+    click.echo(f"Restored {file}")
+    if replaced:
+        click.echo(f"The graph that it replaced is saved as {replaced}")
