@@ -88,8 +88,7 @@ def resolved(database: Database, query: Query, values: Mapping[str, Any]) -> dic
         if values.get(part) is not None:
             values[part] = getattr(pools[0], part)
     methods = [name for name, kind in kinds.items() if kind == "method"]
-    if query.name != "stale-pools":
-        refuse_unfinished(stored, pools)
+    refuse_unfinished(stored, pools)
     return values | {name: _computed(database, pools, values[name]) for name in methods}
 
 

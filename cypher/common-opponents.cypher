@@ -1,0 +1,20 @@
+// How two competitors did against the opponents they share
+// $first, $second (competitor): the two to compare
+// $competition, $season, $division (text, optional): only these pools
+// Example: graphrank query common-opponents -p first=Ironpeak -p second=Brinewick
+MATCH (first:Competitor {name: $first})
+WHERE first.pool_key IS NOT NULL AND ($competition IS NULL OR first.competition = $competition)
+  AND ($season IS NULL OR first.season = $season) AND ($division IS NULL OR first.division = $division)
+MATCH (second:Competitor {name: $second}) WHERE second.pool_key = first.pool_key AND second <> first
+MATCH (first)-[game:BEAT|DREW WHERE game.rated IS NULL]-(them:Competitor)
+WITH DISTINCT first, second, them
+WHERE EXISTS { (second)-[game:BEAT|DREW WHERE game.rated IS NULL]-(them) }
+RETURN first.competition AS competition, first.season AS season, first.division AS division,
+  them.name AS opponent,
+  COUNT { (first)-[game:BEAT WHERE game.rated IS NULL]->(them) } AS first_wins,
+  COUNT { (first)<-[game:BEAT WHERE game.rated IS NULL]-(them) } AS first_losses,
+  COUNT { (first)-[game:DREW WHERE game.rated IS NULL]-(them) } AS first_draws,
+  COUNT { (second)-[game:BEAT WHERE game.rated IS NULL]->(them) } AS second_wins,
+  COUNT { (second)<-[game:BEAT WHERE game.rated IS NULL]-(them) } AS second_losses,
+  COUNT { (second)-[game:DREW WHERE game.rated IS NULL]-(them) } AS second_draws
+ORDER BY competition, season, division, opponent

@@ -1,0 +1,16 @@
+// Every meeting of two competitors
+// The site is the winner's.
+// $first, $second (competitor): the two to compare
+// $competition, $season, $division (text, optional): only these pools
+// Example: graphrank query head-to-head -p first=Ironpeak -p second=Snowgate
+MATCH (first:Competitor {name: $first})
+WHERE first.pool_key IS NOT NULL AND ($competition IS NULL OR first.competition = $competition)
+  AND ($season IS NULL OR first.season = $season) AND ($division IS NULL OR first.division = $division)
+MATCH (second:Competitor {name: $second}) WHERE second.pool_key = first.pool_key AND second <> first
+MATCH (first)-[game:BEAT|DREW]-(second)
+RETURN first.competition AS competition, first.season AS season, first.division AS division,
+  game.date AS date, startNode(game).name AS winner, endNode(game).name AS loser,
+  game:DREW AS drawn, coalesce(game.score, game.winner_score) AS winner_score,
+  coalesce(game.score, game.loser_score) AS loser_score, game.site AS site,
+  game.result AS result, game.event AS event
+ORDER BY competition, season, division, date, game.key

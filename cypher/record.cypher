@@ -1,0 +1,22 @@
+// A competitor's record, overall and by site
+// Forfeits, won or lost, are counted apart.
+// $name (competitor): a team, wrestler or player
+// $competition, $season, $division (text, optional): only these pools
+// Example: graphrank query record -p name=Ironpeak
+MATCH (us:Competitor {name: $name})
+WHERE us.pool_key IS NOT NULL AND ($competition IS NULL OR us.competition = $competition)
+  AND ($season IS NULL OR us.season = $season) AND ($division IS NULL OR us.division = $division)
+OPTIONAL MATCH (us)-[game:BEAT|DREW]-(:Competitor)
+WITH us, game,
+  CASE WHEN NOT game.rated THEN 'forfeit' WHEN game:DREW THEN 'draw'
+    WHEN startNode(game) = us THEN 'win' WHEN endNode(game) = us THEN 'loss' END AS outcome,
+  CASE WHEN startNode(game) = us OR game.site = 'neutral' THEN game.site
+    WHEN game.site = 'home' THEN 'away' WHEN game.site = 'away' THEN 'home' END AS played
+UNWIND ['all'] + [known IN [played] WHERE known IS NOT NULL] AS site
+RETURN us.competition AS competition, us.season AS season, us.division AS division,
+  us.name AS name, us.id AS id, site,
+  count(CASE outcome WHEN 'win' THEN 1 END) AS wins,
+  count(CASE outcome WHEN 'loss' THEN 1 END) AS losses,
+  count(CASE outcome WHEN 'draw' THEN 1 END) AS draws,
+  count(CASE outcome WHEN 'forfeit' THEN 1 END) AS forfeits
+ORDER BY competition, season, division, id, site

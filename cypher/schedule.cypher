@@ -1,0 +1,20 @@
+// A competitor's games, played and to come
+// $name (competitor): a team, wrestler or player
+// $method (method, default strength): whose ranks to use
+// $competition, $season, $division (text, optional): only these pools
+// Example: graphrank query schedule -p "name=Harrow A&M" -p season=2025
+MATCH (us:Competitor {name: $name})
+WHERE us.pool_key IS NOT NULL AND ($competition IS NULL OR us.competition = $competition)
+  AND ($season IS NULL OR us.season = $season) AND ($division IS NULL OR us.division = $division)
+MATCH (us)-[game:BEAT|DREW|SCHEDULED]-(them:Competitor)
+WITH us, game, them, startNode(game) = us AS ahead
+RETURN us.competition AS competition, us.season AS season, us.division AS division,
+  game.date AS date, them.name AS opponent, them[$method + '_rank'] AS opponent_rank,
+  CASE WHEN game:DREW THEN 'draw' WHEN game:SCHEDULED THEN null
+    WHEN ahead THEN 'win' ELSE 'loss' END AS outcome,
+  coalesce(game.score, CASE WHEN ahead THEN game.winner_score ELSE game.loser_score END) AS scored,
+  coalesce(game.score, CASE WHEN ahead THEN game.loser_score ELSE game.winner_score END) AS allowed,
+  CASE WHEN ahead OR game.site = 'neutral' THEN game.site
+    WHEN game.site = 'home' THEN 'away' WHEN game.site = 'away' THEN 'home' END AS site,
+  game.result AS result, game.event AS event, us.id AS id
+ORDER BY competition, season, division, id, date, opponent, game.key

@@ -1,0 +1,60 @@
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+import graphrank
+from graphrank.cli import options
+
+
+@click.command("browse")
+@click.argument("view", default="components", metavar="[components|conferences|top|team|path]")
+@click.argument("names", nargs=-1)
+@options.narrowed("competition", "season", "division")
+@click.option("--method", "-m", metavar="NAME", help="The stored method that `top` goes by.")
+@click.option("--limit", type=click.IntRange(min=1), help="The most that is drawn.")
+@click.option(
+    "--open/--no-open",
+    "launch",
+    default=None,
+    help="Open the link as well as printing it.  [default: at a terminal]",
+)
+@click.option(
+    "--files",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Only save the style and favourites in this folder, for another server's Browser.",
+)
+def command(
+    view: str,
+    names: tuple[str, ...],
+    narrowing: dict[str, Any],
+    method: str | None,
+    limit: int | None,
+    launch: bool | None,
+    files: Path | None,
+) -> None:
+    """Open Neo4j Browser on a picture of the stored games.
+
+    \b
+      graphrank browse components
+      graphrank browse conferences --season 2016
+      graphrank browse top --method colley
+      graphrank browse team "Texas A&M"
+      graphrank browse path Yale Villanova
+    """
+    if files:
+        from graphrank.views.browser_files import save_browser_files
+
+        click.echo("\n".join(map(str, save_browser_files(files))))
+        click.echo("Drop both files on Browser's window.", err=True)
+        return
+    from graphrank.views.browser import sign_in_advice
+
+    link = graphrank.browse(view, *names, method=method, limit=limit, **narrowing)
+    click.echo(link)
+    click.echo(sign_in_advice(), err=True)
+    if sys.stdout.isatty() if launch is None else launch:
+        click.launch(link)

@@ -1,0 +1,85 @@
+from __future__ import annotations
+
+import json
+from typing import Any, TextIO
+
+import click
+
+import graphrank
+from graphrank.cli import options
+
+
+@click.command("query")
+@click.argument("text", metavar="[NAME|CYPHER]", required=False)
+@click.option(
+    "--param",
+    "-p",
+    "assignments",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="A parameter; repeat it for several. KEY:=JSON gives its type exactly.",
+)
+@click.option(
+    "--file",
+    "-f",
+    type=click.File(encoding="utf-8-sig", errors="replace"),
+    help="Read the Cypher from this file, or - for standard input.",
+)
+@click.option("--write", is_flag=True, help="Allow the query to change the graph.")
+@click.option("--show", is_flag=True, help="Print the library query, and do not run it.")
+@options.output_format
+def command(
+    text: str | None,
+    assignments: tuple[str, ...],
+    file: TextIO | None,
+    write: bool,
+    show: bool,
+    output_format: str,
+) -> None:
+    """Run a library query or your own Cypher. Alone, list the library.
+
+    \b
+      graphrank query
+      graphrank query top -p season=2016 -p method=colley -p limit=5
+      graphrank query chain-of-wins --show
+      graphrank query 'MATCH (t:Team {season: $season}) RETURN t.name, t.wins' -p season=2016
+    """
+    from graphrank.games import POOL
+    from graphrank.store.library import library_query
+    from graphrank.store.queries import is_name
+
+    if file and text is not None:
+        raise click.UsageError("Give either a query or --file.")
+    text = file.read() if file else text
+    as_table = output_format == "table"
+    if text is None:
+        if assignments or write or show:
+            raise click.UsageError("Name a query. `graphrank query` alone lists them.")
+        listing = graphrank.query()
+        options.show(listing.drop("parameters", "example") if as_table else listing, output_format)
+        click.echo("\n`graphrank query NAME --show` gives its parameters and an example.", err=True)
+        return
+    if show:
+        click.echo(library_query(text).text, nl=False)
+        return
+    own_cypher = None if is_name(text) else text
+    parameters = dict(_parameter(assignment, own_cypher) for assignment in assignments)
+    answer = graphrank.query(text, parameters, write=write, brief=as_table)
+    if not own_cypher and set(POOL) <= set(answer.columns):
+        options.show_pools(answer, output_format)
+    elif answer.width or output_format == "json":
+        options.show(answer, output_format)
+
+
+def _parameter(assignment: str, own_cypher: str | None) -> tuple[str, Any]:
+    from graphrank.store.binding import typed
+
+    name, equals, text = assignment.partition("=")
+    if not (name and equals):
+        raise click.BadParameter(f"write {assignment!r} as KEY=VALUE.", param_hint="-p")
+    if not name.endswith(":"):
+        return name, typed(name, text, own_cypher) if own_cypher else text
+    try:
+        return name[:-1], json.loads(text)
+    except (ValueError, RecursionError):
+        raise click.BadParameter(f"{text!r} is not JSON.", param_hint="-p") from None
