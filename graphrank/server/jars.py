@@ -8,8 +8,8 @@ import logging
 import os
 import re
 import shutil
+import uuid
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,16 +72,18 @@ def _sound(path: Path, jar: Jar) -> bool:
 
 
 def _download_all(jars: Sequence[Jar], folder: Path) -> None:
+    from multiprocessing.pool import ThreadPool
+
     logging.getLogger("graphrank").info(f"Fetching {len(jars)} files of Neo4j into {folder}, once.")
     logging.getLogger("jgo").setLevel(logging.ERROR)  # we check the sums, and report, ourselves
     arriving = folder / "arriving"
-    pool = ThreadPoolExecutor(THREADS)
+    tasks = [(jar, arriving / uuid.uuid4().hex, folder) for jar in jars]
     try:
-        with progress("Fetching Neo4j", len(jars)) as advance:
-            for _ in pool.map(lambda jar: _download(jar, arriving / jar.filename, folder), jars):
+        # Unlike an executor, this pool does not hold up Ctrl-C until stalled transfers end.
+        with ThreadPool(THREADS) as pool, progress("Fetching Neo4j", len(jars)) as advance:
+            for _ in pool.imap_unordered(lambda task: _download(*task), tasks):
                 advance(1)
     finally:
-        pool.shutdown(cancel_futures=True)
         shutil.rmtree(arriving, ignore_errors=True)
 
 

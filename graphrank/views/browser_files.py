@@ -18,10 +18,11 @@ def favourite(query: Query) -> str:
     """The query, with the line that sets its parameters in Browser ready to copy."""
     if not query.parameters:
         return query.text
-    settings = ", ".join(
-        f"{name}: {literal('' if parameter.required or parameter.kind == 'pool' else parameter.default)}"
+    values = {
+        name: "" if parameter.required or parameter.kind == "pool" else parameter.default
         for name, parameter in query.parameters.items()
-    )
+    }
+    settings = ", ".join(f"{name}: {literal(value)}" for name, value in values.items())
     title, rest = query.text.split("\n", 1)
     return f"{title}\n// First fill in and run  :param {{{settings}}}\n{rest}"
 
