@@ -1,0 +1,43 @@
+"""Run a command beside the current Neo4j release, whose default language is Cypher 25.
+
+    python -m tests.current_release pytest tests/store tests/library
+
+The command finds the server in GRAPHRANK_TEST_URI and GRAPHRANK_TEST_PASSWORD.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from graphrank.server.home import Home
+from graphrank.server.lifecycle import temporarily_running
+from graphrank.server.settings import Release
+
+CURRENT = Release(
+    jar_list=Path(__file__).with_name("neo4j-2026.08.1.txt"),
+    main_class="org.neo4j.server.Neo4jCommunity",
+    settings={
+        "db.query.default_language": "CYPHER_25",
+        # Or it would announce itself on the local network.
+        "dbms.fleet_manager.enabled": "false",
+        "server.fleet_discovery.enabled": "false",
+    },
+)
+
+
+def main(command):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        temporarily_running(Home.at(Path(folder)), CURRENT) as address,
+    ):
+        found = {
+            "GRAPHRANK_TEST_URI": address.bolt_uri,
+            "GRAPHRANK_TEST_PASSWORD": address.password,
+        }
+        return subprocess.run(command, env=os.environ | found).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]) if sys.argv[1:] else __doc__)
