@@ -1,0 +1,176 @@
+"""The one path on which every layout's rows are cleaned and checked."""
+
+from __future__ import annotations
+
+import datetime
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from graphrank.games import POOL
+from graphrank.reading.dates import read_dates
+from graphrank.reading.draft import WORD, Draft
+from graphrank.reading.layout import SIDES, Listing, Seasons
+from graphrank.reading.outcomes import read_outcomes
+from graphrank.reading.problems import Problems
+from graphrank.reading.sides import entries_of, without_asides
+from graphrank.reading.values import FLAGS, categorical, distinct, label, lookup, number, word
+
+EARLIEST_YEAR = 1700
+MOST_YEARS_AHEAD = 20
+LONGEST_SEASON = datetime.timedelta(400)
+SITES: dict[str, object] = {
+    **dict.fromkeys(["home", "h", "vs", "vs.", "1"], 1),
+    **dict.fromkeys(["away", "a", "@", "at", "road", "v", "visitor", "-1"], -1),
+    **dict.fromkeys(["neutral", "n", "neutral site", "0"], 0),
+}
+OF_A_SIDE = ("id", "score", "conference", "school")
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    """Typed rows, whose `first` and `second` are rows of `entries`: the sides as written."""
+
+    entries: pl.DataFrame
+    rows: pl.DataFrame
+
+
+def clean(
+    listing: Listing, labels: Mapping[str, str | None], problems: Problems, left_out: Counter[str]
+) -> Cleaned:
+    """`labels` name the parts of the pool that the listing lacks. Bad rows go to `problems`."""
+    texts = [name for name, dtype in listing.rows.collect_schema().items() if dtype == pl.String]
+    names = categorical()
+    # Dictionaries keep millions of rows small, and let each distinct cell be read only once.
+    cells = listing.rows.with_columns(
+        pl.col(role).cast(names if role in SIDES else categorical()) for role in texts
+    ).collect(engine="streaming")
+    cells = without_asides(cells.rechunk(), problems, left_out)
+    draft = Draft(cells, listing.lead, problems, np.zeros(cells.height, bool))
+    if "problem" in draft:
+        draft.refuse(cells["problem"].is_not_null(), "{}", "problem")
+    if "overflow" in draft and cells["overflow"].null_count() < cells.height:
+        fault = "more cells than the header has; quote any name that holds the separator"
+        draft.refuse(draft.labels("overflow").is_not_null(), fault)
+    rows = cells.select("file", "line").with_columns(
+        *read_outcomes(draft), *_days(draft, listing.day_first), *_details(draft)
+    )
+    if "date" in draft:
+        rows = _without_future_draws(rows)
+        if listing.seasons and "season" not in draft and labels["season"] is None:
+            draft.cells = cells.with_columns(season=_seasons(rows, listing.seasons))
+    entries, first, second = entries_of(draft, labels, listing.kind)
+    rows = rows.with_columns(first=first, second=second)
+    return Cleaned(entries, rows.filter(~draft.bad) if draft.bad.any() else rows)
+
+
+def _days(draft: Draft, day_first: bool | None) -> list[pl.Series]:
+    """Each row's `date`, and its `order` within the day where that is not the file's."""
+    order = (
+        [draft.numbers("order", "place in the order").alias("order")] if "order" in draft else []
+    )
+    if "date" not in draft:
+        return order
+    cells = draft.cells
+    several = cells["file"].min() != cells["file"].max()
+    keys = ["date", *["file"] * several, *["season"] * ("season" in draft)]
+    values, index = distinct(cells.select(keys))
+    if not several:
+        values = values.with_columns(file=pl.lit(cells["file"].first()))
+    days = read_dates(values, draft.problems.origins, day_first)
+    year = days["date"].dt.year()
+    latest = datetime.date.today().year + MOST_YEARS_AHEAD
+    faults = {
+        "'{}' is not a date": days["written"] & year.is_null(),
+        "the year of '{}' cannot be right": ~year.is_between(EARLIEST_YEAR, latest),
+    }
+    for fault, wrong in faults.items():
+        if wrong.any():
+            draft.refuse(wrong.gather(index), fault, "date")
+    if "season" in draft:
+        began = values["season"].str.extract(r"^\s*((?:18|19|20)[0-9]{2})(?:$|\D)").cast(pl.Int32)
+        if (outside := (year - began).abs() > 1).any():
+            draft.refuse(outside.gather(index), "'{}' is not in season {}", "date", "season")
+    if not order and "minute" in days.columns and days["minute"].max():
+        order = [days["minute"].cast(pl.Float64).gather(index).alias("order")]
+    return [days["date"].gather(index), *order]
+
+
+def _without_future_draws(rows: pl.DataFrame) -> pl.DataFrame:
+    """A schedule may show 0-0 for the games that are still to come."""
+    latest = rows["date"].max()
+    today = datetime.date.today()
+    if "first_score" not in rows.columns or not isinstance(latest, datetime.date) or latest < today:
+        return rows
+    to_come = (pl.col("date") >= today) & (pl.col("first_score") + pl.col("second_score") == 0)
+    return rows.with_columns(pl.when(to_come).then(None).otherwise("sign").alias("sign"))
+
+
+def _seasons(rows: pl.DataFrame, seasons: Seasons) -> pl.Series:
+    """A file that spans one season is one season, even if that ran late."""
+    date = pl.col("date")
+    short = (date.max() - date.min() < LONGEST_SEASON).over("file")
+    day = pl.when(short | date.is_null()).then(date.min().over("file")).otherwise(date)
+    began = day.dt.year() - (day.dt.month() < seasons.first_month).cast(pl.Int32)
+    return rows.select(seasons.name(began).cast(pl.String)).to_series()
+
+
+def _details(draft: Draft) -> list[pl.Series]:
+    details = {"site": _sites(draft)}
+    if "weight" in draft:
+        details["weight"] = draft.numbers("weight", "weight")
+    for role in ("event", "round", "source"):
+        if role in draft:
+            details[role] = draft.labels(role)
+    if "game_id" in draft:
+        details["game_id"] = draft.labels(
+            "game_id", lambda text: pl.when(word(text).is_not_null()).then(label(text))
+        )
+    for role in draft.cells.columns:
+        side, _, figure = role.partition("_")
+        if side in SIDES and figure and figure not in (*OF_A_SIDE, *POOL, "kind"):
+            details[role] = draft.read(role, number(WORD), "is not a number")
+    return [column.alias(name) for name, column in details.items()]
+
+
+def _sites(draft: Draft) -> pl.Series:
+    """Each game's site, seen from its first side."""
+    told: list[pl.Expr | pl.Series] = []
+    if "neutral" in draft:
+        # "N" marks a neutral site in a column that is otherwise blank, and means no beside "Y".
+        marks = set(draft.words("neutral")[0]["word"])
+        marked = None in marks and marks <= {None, "n"}
+        neutral = draft.flags("neutral", n=marked, neutral=True, home=False, h=False)
+        told.append(pl.when(neutral).then(0))
+    if "site" in draft:
+        told.append(_place(draft, "site", SITES, strict=True))
+    if "host" in draft:
+        flags = {text: 1 if flag else -1 for text, flag in FLAGS.items()}
+        marks = set(draft.words("host")[0]["word"])
+        meanings = flags | SITES if marks & {"h", "a", "-1"} else SITES | flags
+        told.append(_place(draft, "host", meanings, strict=False))
+    if "venue" in draft:
+        names = {text: site for text, site in SITES.items() if not text[-1].isdigit()}
+        venues = _place(draft, "venue", names, strict=False)
+        # A few of many courts or towns may be called "A" or share a team's name.
+        if venues.count() * 2 > draft.cells["venue"].count():
+            told.append(venues)
+    usual = pl.repeat(int(draft.lead == "home"), draft.cells.height, dtype=pl.Int8)
+    return pl.select(pl.coalesce(*told, usual).cast(pl.Int8)).to_series()
+
+
+def _place(draft: Draft, role: str, meanings: Mapping[str, object], *, strict: bool) -> pl.Series:
+    values, index = draft.words(role)
+    sites = values.select(lookup(WORD, dict(meanings), pl.Int8)).to_series()
+    if sites.null_count() == values["word"].null_count():
+        return sites.gather(index)
+    known = sites.gather(index)
+    if draft.lead != "home":
+        known = known.fill_null(draft.side_named(role))
+    if strict and known.count():  # a column with no sites at all names places
+        unread = known.is_null() & values["word"].is_not_null().gather(index)
+        draft.refuse(unread, "the site '{}' is not home, away or neutral", role)
+    return known

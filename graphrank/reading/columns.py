@@ -1,0 +1,229 @@
+"""Telling what a table's columns hold from their usual names, or from --map."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from graphrank.reading.layout import SIDES, Lead
+from graphrank.reading.sheet import plain
+
+
+class Pair(NamedTuple):
+    """The words that mark the two sides' columns; the first of each is its name in --map."""
+
+    lead: Lead
+    first: str
+    second: str
+
+
+# Names are compared in their plain form and without these nouns: HomeTeamScore is "homescore".
+NOUNS = "team|player|wrestler|fighter|boxer|club|competitor|athlete|side|model|squad|participant"
+PAIRS = [
+    Pair("home", "home h host hosts local homeneutral heim", "away a visitor visitors visiting "
+         "visit vis v road guest guests visitorneutral awayneutral gast visitante"),
+    Pair("winner", "winner winning winnertie victor win w", "loser losing losertie defeated "
+         "lose loss l"),
+    Pair("either", "1 one first", "2 two second"),
+    Pair("either", "a", "b"),
+    Pair("either", "white", "black"),
+    Pair("either", "red r", "blue b"),
+    Pair("either", "left", "right"),
+    Pair("team", " tm school", "opponent opp opposition opposing oppt vs versus"),
+]  # fmt: skip
+# Without a noun these head counts in standings and box scores, not names.
+NOT_NAMES = {"w", "l", "h", "v", "r", "1", "2", "win", "loss", "lose", "tm", ""}
+SCORES = "score points pts goals runs runsscored scored finalscore ftgoals goalsft scores goal sets"
+OF_A_SIDE = {
+    "": "name  displayname fullname abbreviation abbr code",
+    "id": "id apiid",
+    "score": SCORES + " goalcount",
+    "conference": "conference conf",
+    "school": "school college",
+}
+FIGURES = {
+    "ab": "ab atbats",
+    "h": "h hits",
+    "2b": "2b d doubles",
+    "3b": "3b t triples",
+    "hr": "hr homeruns",
+    "bb": "bb walks",
+    "tb": "tb totalbases",
+    "fga": "fga",
+    "or": "or oreb orb",
+    "to": "to tov turnovers",
+    "fta": "fta",
+    "possessions": "possessions poss",
+}
+# A figure counts only beside the one that shows the sport.
+FIGURE_SETS = {"ab": "ab h 2b 3b hr bb tb", "fga": "fga or to fta", "possessions": "possessions"}
+SCORE_PAIRS = {
+    "home": ["fthg ftag", "hg ag", "hscore ascore", "score1 score2"],
+    "team": ["gf ga", "pf pa", "r ra", "tm opp", "for against", "goalsfor goalsagainst",
+             "pointsfor pointsagainst", "runsfor runsagainst", "scored conceded", "scored missed"],
+}  # fmt: skip
+OF_A_GAME = {
+    "date": "date gamedate matchdate gameday dateutc datetime startdate tourneydate eventdate "
+    "boutdate dategame scheduledate gamedateest utcdate kickoff starttime timestamp playedon "
+    "playedat datum fecha",
+    "season": "season seasonyear scheduleseason yearid year",
+    "division": "division weightclass wtclass wt div gender sex",
+    "competition": "competition",
+    "conference": "conference conf",
+    "site": "site wloc winnersite winnerlocation homeaway ha han gamelocation",
+    "venue": "location loc venue where",
+    "host": "ishome homegame athome washome",
+    "neutral": "neutral neutralsite isneutral neutralvenue neutralground neutralfield "
+    "neutralcourt stadiumneutral isneutralsite",
+    "result": "result outcome ftr res wl wld wlt winloss gameresult matchresult result1 "
+    "fulltimeresult",
+    "won": "won win teamwon homewin homewon homewins hometeamwins iswin",
+    "victor": "winner winningteam winnername matchwinner victor",
+    "score": "score finalscore ft fulltime scoreline scoreft ftscore final",
+    "margin": "margin",
+    "drawn": "drawn draw tie tied isdraw istie",
+    "win_type": "wintype resulttype method decision winby victorytype decisiontype",
+    "status": "status gamestatus matchstatus comment",
+    "played": "played completed finished",
+    "rated": "rated",
+    "weight": "weight importance gameweight",
+    "event": "event tournament tourneyname eventname tournamentname league comp gametype "
+    "seasontype",
+    "round": "round stage roundnumber",
+    "game_id": "gameid matchid boutid fixtureid gamepk id",
+}
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The place of the column for each role."""
+
+    lead: Lead
+    places: dict[str, int]
+
+
+def _bare(key: str) -> str:
+    return re.sub(NOUNS, "", key)
+
+
+def _side_of(key: str) -> tuple[Pair, int] | None:
+    """The pair and side whose names a column of this name would hold."""
+    for pair in PAIRS:
+        for side, words in enumerate(pair[1:]):
+            if _names([key], words.split(" ")) is not None:
+                return pair, side
+    return None
+
+
+def _place(keys: Sequence[str], words: Iterable[str], endings: str) -> int | None:
+    bare = {_bare(key): place for place, key in reversed(list(enumerate(keys))) if key}
+    spellings = (
+        spelling
+        for ending in endings.split(" ")
+        for word in words
+        for spelling in (word + ending, ending + word)
+    )
+    return next((bare[spelling] for spelling in spellings if spelling in bare), None)
+
+
+def _names(keys: Sequence[str], words: Sequence[str]) -> int | None:
+    usable = ["" if key in NOT_NAMES else key for key in keys]
+    if len(words[0]) == 1:
+        words = [*words, f"p{words[0]}", f"t{words[0]}"]
+    return _place(usable, words, OF_A_SIDE[""])
+
+
+def _side_role(role: str, pair: Pair) -> str | None:
+    """Our name for a role of --map such as home_score, if it belongs to this pair."""
+    for side, words in zip(SIDES, pair[1:], strict=True):
+        for part, endings in (OF_A_SIDE | FIGURES).items():
+            if _place([plain(role)], words.split(" "), endings) is not None:
+                return f"{side}_{part}".rstrip("_")
+    return None
+
+
+def is_role(role: str) -> bool:
+    return role in OF_A_GAME or any(_side_role(role, pair) for pair in PAIRS)
+
+
+def find_columns(keys: Sequence[str], mapped: Mapping[str, int | None]) -> Columns | None:
+    """The best reading of a header; `mapped` gives roles a place, or None to leave them out."""
+    readings = [(pair, _sides(keys, pair, mapped)) for pair in PAIRS]
+
+    def merit(reading: tuple[Pair, dict[str, int]]) -> tuple[int, bool]:
+        pair, places = reading
+        asked = sum(_side_role(role, pair) in SIDES for role in mapped if role not in OF_A_GAME)
+        return asked, "first_score" in places
+
+    pair, places = max(readings, key=lambda reading: (bool(reading[1]), merit(reading)))
+    if not places:
+        return None
+    taken = {*places.values(), *mapped.values()}
+    free = {key: place for place, key in reversed(list(enumerate(keys))) if place not in taken}
+    for role, names in OF_A_GAME.items():
+        found = (free[name] for name in names.split() if name in free)
+        if (place := mapped.get(role, next(found, None))) is not None:
+            places[role] = place
+    if pair.lead != "home" and "host" not in places and "host" not in mapped:
+        unused = [key if key in free else "" for key in keys]
+        if (host := _names(unused, ["home", "host"])) is not None:
+            places["host"] = host
+    for role, place in mapped.items():
+        if role not in OF_A_GAME and place is not None and not _side_role(role, pair):
+            if plain(role) not in ("winner", "home"):
+                return None
+            places["victor" if plain(role) == "winner" else "host"] = place
+    return Columns(pair.lead, places)
+
+
+def _sides(keys: Sequence[str], pair: Pair, mapped: Mapping[str, int | None]) -> dict[str, int]:
+    """The places of both sides' columns under this pair of words; empty without both names."""
+    asked = {_side_role(role, pair): at for role, at in mapped.items() if role not in OF_A_GAME}
+    free = ["" if place in mapped.values() else key for place, key in enumerate(keys)]
+    found: dict[str, int | None] = {}
+    for side, listed in zip(SIDES, pair[1:], strict=True):
+        words = listed.split(" ")
+        name = asked.get(side, _names(free, words))
+        if side in asked and name is not None and name < len(keys):
+            # A side's other columns go with its names: under home=Away, away_score is the home's.
+            own = _side_of(keys[name])
+            stem = _bare(keys[name]).removesuffix("name")
+            words = own[0][1 + own[1]].split(" ") if own else [stem, *words]
+        for part, endings in (OF_A_SIDE | FIGURES).items():
+            role = f"{side}_{part}"
+            place = asked.get(role, _place(free, words, endings)) if part else None
+            found[role] = None if place == name else place
+        found[side] = found[f"{side}_id"] if name is None else name
+    if None in (found["first"], found["second"]) or found["first"] == found["second"]:
+        return {}
+    places = {role: place for role, place in found.items() if place is not None}
+    if not {"first_score", "second_score"} <= places.keys() and "first_score" not in asked:
+        places.pop("first_score", None)
+        places.pop("second_score", None)
+        places |= _scores(free, pair, places)
+    wanted = {
+        figure
+        for sign, figures in FIGURE_SETS.items()
+        if all(f"{side}_{sign}" in places for side in SIDES)
+        for figure in figures.split()
+    }
+    unwanted = {f"{side}_{figure}" for side in SIDES for figure in FIGURES.keys() - wanted}
+    return {role: place for role, place in places.items() if role not in unwanted}
+
+
+def _scores(keys: Sequence[str], pair: Pair, places: Mapping[str, int]) -> dict[str, int]:
+    """Two score columns that do not carry their sides' words."""
+    free = {key: place for place, key in enumerate(keys) if place not in places.values()}
+    roles = ["first_score", "second_score"]
+    in_order = roles if places["first"] < places["second"] else roles[::-1]
+    for names in map(str.split, SCORE_PAIRS.get(pair.lead, [])):
+        if set(names) <= free.keys():
+            ordered = in_order if names[0] == "score1" else roles
+            return {role: free[name] for role, name in zip(ordered, names, strict=True)}
+    for name in [*SCORES.split(), "g", "r"]:
+        alike = [at for at, key in enumerate(keys) if re.fullmatch(f"{name}(1|duplicated0)?", key)]
+        if len(alike) == 2:
+            return dict(zip(in_order, alike, strict=True))
+    return {}

@@ -1,0 +1,87 @@
+"""Text with commas, semicolons, tabs or bars between its cells."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+import polars as pl
+
+from graphrank.errors import InputError
+from graphrank.reading.files import LONGEST_LINE, Origin
+from graphrank.reading.sheet import HEAD, Sheet, numbered
+
+SEPARATORS = "\t;,|"
+MOST_COLUMNS = 20_000
+
+
+def delimited_sheet(text: str, origin: Origin, file: int) -> Sheet:
+    if csv.field_size_limit() < LONGEST_LINE:
+        csv.field_size_limit(LONGEST_LINE)
+    separator = max(SEPARATORS, key=lambda candidate: _fit(_head(text, candidate)))
+    cells = text if _well_quoted(text, separator) else _requoted(text, separator, origin)
+    head = _head(cells, separator)
+    width = max(map(len, head), default=0)
+    if width > MOST_COLUMNS:
+        raise InputError(f"{origin.name} has over {MOST_COLUMNS:,} columns. Keep those of use.")
+    content = cells.encode()
+    blank = next((index for index, row in enumerate(head) if row), 0)
+    scan = pl.scan_csv(
+        content,
+        has_header=False,
+        separator=separator,
+        skip_lines=blank,
+        # One column more, in which a row that is too long shows.
+        schema=dict.fromkeys(map(str, range(width + 1)), pl.String),
+        truncate_ragged_lines=True,
+        missing_columns="insert",
+        raise_if_empty=False,
+    )
+    written = content if cells is text else text.encode()
+    return Sheet({file: origin}, numbered(scan, file, blank + 1), head, content=written)
+
+
+def _head(text: str, separator: str) -> list[list[str]]:
+    lines = islice(io.StringIO(text[: LONGEST_LINE // 4]), HEAD)
+    rows = (next(csv.reader([line], delimiter=separator), []) for line in lines)
+    return [[cell.strip() for cell in row] for row in rows]
+
+
+def _fit(rows: list[list[str]]) -> tuple[int, int, int]:
+    """Greater for a separator that splits more rows, more evenly, into more cells."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    width, count = max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
+    return widths.total() + count, count, width
+
+
+def _well_quoted(text: str, separator: str) -> bool:
+    """Whether quotes only enclose whole cells of one line, as the fast parser needs."""
+    if '"' not in text:
+        return True
+    cell = rf'(?:"(?:[^"\n]|"")*"|[^"\n{separator}]*)'
+    return bool(pl.Series([text]).str.contains(rf"\A{cell}(?:[\n{separator}]{cell})*\z").item())
+
+
+def _requoted(text: str, separator: str, origin: Origin) -> str:
+    """The same cells well quoted, each row on the line where it began."""
+    unpadded = re.sub(rf'" +(?=[\n{separator}])', '"', text)
+    rows = csv.reader(
+        io.StringIO(unpadded), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    mended = io.StringIO()
+    writer = csv.writer(mended, delimiter=separator, lineterminator="\n")
+    written = 0
+    try:
+        for row in rows:
+            writer.writerow([cell.replace("\n", " ") for cell in row])
+            mended.write("\n" * (rows.line_num - written - 1))
+            written = rows.line_num
+    except csv.Error:
+        raise InputError(
+            f"{origin.name}, line {written + 1}: a quotation mark opens a cell and does not "
+            "close it. Close it or take it out."
+        ) from None
+    return mended.getvalue()

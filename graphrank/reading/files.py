@@ -1,0 +1,118 @@
+"""Getting a file's bytes and text, within limits far above real use."""
+
+from __future__ import annotations
+
+import gzip
+import hashlib
+import io
+import sys
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from graphrank.errors import InputError
+
+MOST_BYTES = 2_000_000_000  # of a file, and of what it unpacks to
+LONGEST_LINE = 1_000_000
+STANDARD_INPUT = "-"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where rows came from."""
+
+    name: str  # as messages show it
+    source: str  # tells its undated games from those of other files
+    path: Path | None = None
+    unit: str = "line"
+
+    @property
+    def stem(self) -> str:
+        return Path(self.path.name.removesuffix(".gz")).stem if self.path else "games"
+
+    def beside(self, *names: str) -> Path | None:
+        """The first of these files in the same folder, whatever its case, gzipped or not."""
+        if self.path is None:
+            return None
+        present = {path.name.lower(): path for path in self.path.parent.iterdir()}
+        wanted = (name.lower() + packed for name in names for packed in ("", ".gz"))
+        return next((present[name] for name in wanted if name in present), None)
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:8]
+
+
+def fetch(file: str) -> tuple[Origin, bytes]:
+    """The unpacked content of a file, or of standard input for "-"."""
+    if file == STANDARD_INPUT:
+        name = "standard input"
+        content = _unpacked(_within_limit(sys.stdin.buffer.read(MOST_BYTES + 1), name), name)
+        return Origin(name, f"input#{digest(content)}"), content
+    path = Path(file)
+    try:
+        check_size(path.stat().st_size, file)
+        with path.open("rb") as stream:
+            # A pipe or device has no size to check beforehand.
+            content = stream.read() if path.is_file() else stream.read(MOST_BYTES + 1)
+    except IsADirectoryError:
+        raise InputError(f"{file} is a folder. Name its files, as in {path / '*.csv'}.") from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"{file} cannot be opened: {cause}. Check its name.") from None
+    content = _unpacked(_within_limit(content, file), file)
+    if not path.is_file():
+        return Origin(file, f"input#{digest(content)}"), content
+    return Origin(file, f"{path.name}#{digest(bytes(path.parent.resolve()))}", path), content
+
+
+def check_size(size: int, name: str) -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"{name} holds more than the limit of {MOST_BYTES:,} bytes. Split it into several."
+        )
+
+
+def _within_limit(content: bytes, name: str) -> bytes:
+    check_size(len(content), name)
+    return content
+
+
+def _unpacked(content: bytes, name: str) -> bytes:
+    if not content.startswith(b"\x1f\x8b"):
+        return content
+    try:
+        with gzip.open(io.BytesIO(content)) as stream:
+            # Measured before it is kept, so that refusing a huge one takes no memory.
+            check_size(stream.seek(MOST_BYTES + 1), name)
+            stream.seek(0)
+            return stream.read()
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{name} cannot be unpacked: {error}. Fetch it again.") from None
+
+
+def decoded(content: bytes, name: str) -> str:
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    match = from_bytes(content, cp_isolation=encodings, threshold=100, steps=1).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError(f"{name} is neither text nor a known table. Save it as UTF-8 CSV.")
+    return text
+
+
+def with_plain_lines(text: str, name: str) -> str:
+    """`text` with LF for every line end; an error if a line is past the limit."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    start = 0
+    while len(text) - start > LONGEST_LINE:
+        end = text.rfind("\n", start, start + LONGEST_LINE + 1)
+        if end < 0:
+            line = text.count("\n", 0, start) + 1
+            raise InputError(
+                f"{name}, line {line}: longer than the limit of {LONGEST_LINE:,} characters. "
+                "Put each game on a line of its own."
+            )
+        start = end + 1
+    return text

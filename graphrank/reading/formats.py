@@ -1,0 +1,177 @@
+"""Opening text, workbooks, Parquet, JSON and DataFrames as sheets."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import polars as pl
+
+from graphrank.errors import InputError
+from graphrank.reading.delimited import delimited_sheet
+from graphrank.reading.files import Origin, check_size, decoded, digest, fetch, with_plain_lines
+from graphrank.reading.sheet import HEAD, Sheet, numbered
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    import pandas as pd
+
+    from graphrank.sources import File
+
+Tables: TypeAlias = "pl.DataFrame | pd.DataFrame | File | Sequence[File]"
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def open_sheets(source: Tables) -> Iterator[list[Sheet]]:
+    """The sheets of each file in turn; only a workbook has several."""
+    if isinstance(source, pl.DataFrame):
+        yield [_frame_sheet(source)]
+    elif isinstance(source, str | os.PathLike):
+        yield from open_sheets([source])
+    elif type(source).__module__.partition(".")[0] == "pandas":
+        yield [_frame_sheet(_from_pandas(source))]
+    else:
+        numbers = count()
+        for file in dict.fromkeys(map(os.fspath, source)):
+            yield _file_sheets(file, numbers)
+
+
+def _file_sheets(file: str, numbers: Iterator[int]) -> list[Sheet]:
+    origin, content = fetch(file)
+    if content.startswith(WORKBOOKS):
+        return _workbook_sheets(content, origin, numbers)
+    if content.startswith(b"PAR1"):
+        with _damaged(origin, "Parquet"):
+            return [_typed_sheet(pl.read_parquet(content), origin, next(numbers))]
+    text = decoded(content, origin.name)
+    del content
+    if re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', text):
+        with _damaged(origin, "JSON"):
+            return [_typed_sheet(_json_table(text), origin, next(numbers))]
+    return [delimited_sheet(with_plain_lines(text, origin.name), origin, next(numbers))]
+
+
+@contextmanager
+def _damaged(origin: Origin, kind: str, *errors: type[Exception]) -> Iterator[None]:
+    from polars.exceptions import PanicException, PolarsError
+
+    try:
+        yield
+    except (PolarsError, PanicException, ValueError, OSError, RecursionError, *errors) as error:
+        cause = str(error).partition("\n")[0][:200]
+        raise InputError(
+            f"{origin.name} cannot be read as {kind}: {cause}. Mend it, or save it as CSV."
+        ) from None
+
+
+def _workbook_sheets(content: bytes, origin: Origin, numbers: Iterator[int]) -> list[Sheet]:
+    import zipfile
+
+    import fastexcel
+
+    sheets = []
+    with _damaged(origin, "a workbook", fastexcel.FastExcelError, zipfile.BadZipFile):
+        if content.startswith(b"PK"):
+            parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
+            check_size(sum(part.file_size for part in parts), origin.name)
+        book = fastexcel.read_excel(content)
+        for name in book.sheet_names:
+            page = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            if page.visible != "visible" or not page.height:
+                continue
+            file, cells = next(numbers), _by_place(page.to_polars())
+            named = replace(origin, unit="row")
+            if book.sheet_names[1:]:
+                named = replace(named, name=f"{origin.name}, sheet '{name}'")
+            if sheets:
+                named = replace(named, source=f"{origin.source}#{name}")
+            sheets.append(Sheet({file: named}, numbered(cells.lazy(), file), _head(cells)))
+    return sheets
+
+
+def _json_table(text: str) -> pl.DataFrame:
+    """The records of a list, of JSON Lines, or of the longest list that an object holds."""
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":
+            raise
+        lines = filter(str.strip, re.split("[\r\n]", text))
+        document = json.loads(f"[{','.join(lines)}]")
+    if isinstance(document, dict):
+        lists = [value for value in document.values() if _is_records(value)]
+        document = max(lists, key=len, default=[document])
+    if not _is_records(document):
+        raise ValueError("it is not a list of objects, one for each game")
+    records = [dict(_flat(record)) for record in document]
+    names = dict.fromkeys(name for record in records for name in record)
+    check_size(len(names) * len(records), "The table of these records")
+    return pl.DataFrame(records, schema=dict.fromkeys(names, pl.String))
+
+
+def _is_records(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)
+
+
+def _flat(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str | None]]:
+    for name, value in record.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{name} ")
+        else:
+            yield prefix + name, None if value is None else str(value)
+
+
+def _from_pandas(frame: Any) -> pl.DataFrame:
+    """Column by column, since polars' own conversion needs pyarrow."""
+    if any(frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    columns: dict[str, pl.Series] = {}
+    for heading, values in frame.items():
+        name = str(heading)
+        while name in columns:
+            name += " "
+        if values.to_numpy().dtype.kind in "biuf":
+            columns[name] = pl.Series(values.to_numpy(), nan_to_null=True)
+        else:
+            texts = values.astype("string").to_numpy(object, na_value=None)
+            columns[name] = pl.Series(texts.tolist(), dtype=pl.String)
+    return pl.DataFrame(columns)
+
+
+def _frame_sheet(frame: pl.DataFrame) -> Sheet:
+    frame = _flat_columns(frame)
+    hashes = frame.hash_rows().to_numpy().tobytes() if frame.width else b""
+    return _typed_sheet(frame, Origin("the DataFrame", f"frame#{digest(hashes)}"), 0)
+
+
+def _flat_columns(frame: pl.DataFrame) -> pl.DataFrame:
+    """Nested fields as columns of their own, without the columns that cannot be text."""
+    while nested := [name for name, dtype in frame.schema.items() if dtype == pl.Struct]:
+        frame = frame.unnest(nested, separator=" ")
+    opaque = (pl.List, pl.Array, pl.Binary, pl.Object, pl.Duration)
+    return pl.DataFrame([column for column in frame if not isinstance(column.dtype, opaque)])
+
+
+def _typed_sheet(frame: pl.DataFrame, origin: Origin, file: int) -> Sheet:
+    """The names count as line 1, as they would in the same table saved as CSV."""
+    frame = _flat_columns(frame)
+    cells = _by_place(frame)
+    head = [[name.strip() for name in frame.columns], *_head(cells)]
+    return Sheet({file: replace(origin, unit="record")}, numbered(cells.lazy(), file, 2), head)
+
+
+def _by_place(frame: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame([column.alias(str(place)) for place, column in enumerate(frame)])
+
+
+def _head(cells: pl.DataFrame) -> list[list[str]]:
+    rows = cells.head(HEAD).cast(pl.String).rows()
+    return [[(cell or "").strip() for cell in row] for row in rows]

@@ -1,0 +1,82 @@
+"""What a module in loaders/ provides, and how the right one is found for a sheet."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, NamedTuple
+
+import polars as pl
+
+from graphrank.errors import InputError, did_you_mean
+from graphrank.reading.sheet import Sheet
+
+SIDES = ("first", "second")
+Lead = Literal["winner", "home", "team", "either"]
+
+
+class Seasons(NamedTuple):
+    """How dates imply a season: the month it starts in, and its name from the year it starts."""
+
+    first_month: int
+    name: Callable[[pl.Expr], pl.Expr]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A sheet's rows under the names of their roles, not yet cleaned or checked.
+
+    `rows` has `file`, `line`, `first` and `second`, and any other roles of docs/loading.md's
+    "Adding a layout", as text or typed. `lead` says who `first` is.
+    """
+
+    rows: pl.LazyFrame
+    lead: Lead
+    kind: str = "Team"
+    day_first: bool | None = None
+    seasons: Seasons | None = None
+    columns: Sequence[str] = ()  # the headings used, where they were recognised by name
+    rankings: pl.LazyFrame | None = None  # outside ranks that came with the games
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A module of loaders/ defines one of these as `LAYOUT`."""
+
+    description: str
+    recognises: Callable[[Sheet], bool]
+    read: Callable[[Sheet], Listing]
+    headed: bool = True  # whether it has a header, which it is then given the sheet under
+    joint: bool = True  # whether files with the same header can be read as one
+    general: bool = False  # tried only when no other layout recognises the sheet
+
+
+@cache
+def layouts() -> Mapping[str, Layout]:
+    package = importlib.import_module("graphrank.loaders")
+    found = {
+        module.name.replace("_", "-"): importlib.import_module(
+            f"{package.__name__}.{module.name}"
+        ).LAYOUT
+        for module in pkgutil.iter_modules(package.__path__)
+    }
+    return dict(sorted(found.items(), key=lambda item: item[1].general))
+
+
+def candidates(name: str | None) -> list[Layout]:
+    if name is None:
+        return list(layouts().values())
+    if name not in layouts():
+        raise InputError(
+            f"There is no layout '{name}'.{did_you_mean(name, layouts())} "
+            f"Choose from: {', '.join(layouts())}."
+        )
+    return [layouts()[name]]
+
+
+def roles(cells: pl.LazyFrame, **columns: pl.Expr) -> pl.LazyFrame:
+    """These roles of each row, with its place in the file."""
+    return cells.select("file", "line", **columns)

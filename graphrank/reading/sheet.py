@@ -1,0 +1,101 @@
+"""`Sheet`: the cells of any kind of file, before a layout gives them meaning."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+
+import polars as pl
+
+from graphrank.reading.files import Origin
+
+HEAD = 100  # how many rows are looked at to find the header
+
+
+@lru_cache(maxsize=4096)
+def plain(heading: str) -> str:
+    """A column's name without case, accents, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", heading).casefold())
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Cells in columns named "0", "1", ..., with each row's `file` and `line`."""
+
+    origins: Mapping[int, Origin]  # by `file`; several if files with one header were joined
+    cells: pl.LazyFrame
+    head: Sequence[Sequence[str]]  # the first rows, as text
+    header: Sequence[str] = ()
+    content: bytes = b""  # UTF-8, for layouts that are not tables
+    mapped: Mapping[str, int | None] = field(default_factory=dict)  # the places given by --map
+
+    @property
+    def origin(self) -> Origin:
+        return next(iter(self.origins.values()))
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [plain(heading) for heading in self.header]
+
+    @cached_property
+    def width(self) -> int:
+        return len(self.cells.collect_schema()) - 2
+
+    def find(self, *keys: str) -> int | None:
+        """The place of the first of these columns that the header has."""
+        return next((self.keys.index(key) for key in keys if key in self.keys), None)
+
+    def has(self, *keys: str) -> bool:
+        return all(key in self.keys for key in keys)
+
+    def text(self, column: int | str) -> pl.Expr:
+        """A column, by place or plain name, as trimmed text; null where empty or absent."""
+        place = self.find(column) if isinstance(column, str) else column
+        if place is None or place >= self.width:
+            return pl.lit(None, pl.String)
+        return pl.col(str(place)).cast(pl.String).str.strip_chars().replace("", None)
+
+    def sample(self, place: int) -> list[str]:
+        """The filled cells of a column in the first rows."""
+        return [row[place] for row in self.head if len(row) > place and row[place]]
+
+    def starts_like(self, pattern: str) -> bool:
+        """Whether one of the first rows, its cells joined by commas, begins with `pattern`."""
+        return any(re.match(pattern, ",".join(row)) for row in self.head[:10])
+
+    def lines(self) -> pl.LazyFrame:
+        """The file's lines, in the column `text`."""
+        texts = pl.DataFrame({"text": self.content.decode().split("\n")})
+        return numbered(texts.lazy(), next(iter(self.origins)))
+
+    def headed(self) -> Iterator[Sheet]:
+        """The sheet with each of its first rows taken as the header, from the top."""
+        for index, row in enumerate(self.head):
+            filled = [(str(place), cell) for place, cell in enumerate(row) if cell]
+            if len(filled) < 2:
+                continue
+            repeated = pl.all_horizontal(
+                pl.col(name).cast(pl.String).eq_missing(cell) for name, cell in filled[:2]
+            )
+            below = self.cells.filter(pl.col("line") > index + 1, ~repeated)
+            yield replace(self, cells=below, head=self.head[index + 1 :], header=row)
+
+
+def numbered(cells: pl.LazyFrame, file: int, first_line: int = 1) -> pl.LazyFrame:
+    return cells.with_row_index("line", first_line).with_columns(file=pl.lit(file, pl.UInt32))
+
+
+def joined(sheets: Sequence[Sheet]) -> Sheet:
+    """Sheets with the same header as one."""
+    if not sheets[1:]:
+        return sheets[0]
+    return Sheet(
+        {file: origin for sheet in sheets for file, origin in sheet.origins.items()},
+        pl.concat([sheet.cells for sheet in sheets], how="diagonal_relaxed"),
+        [row for sheet in sheets for row in sheet.head],
+        sheets[0].header,
+        mapped=sheets[0].mapped,
+    )

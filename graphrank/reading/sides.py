@@ -1,0 +1,128 @@
+"""The two sides of each row, and the rows that have none: notes, byes and blank lines."""
+
+from __future__ import annotations
+
+import logging
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+
+from graphrank.games import POOL
+from graphrank.reading.draft import Draft
+from graphrank.reading.layout import SIDES
+from graphrank.reading.problems import Problems, counted
+from graphrank.reading.values import Index, distinct, label, tidy, word
+
+log = logging.getLogger("graphrank")
+NOBODY = {"bye": "bye", "bye week": "bye", "tbd": "open slot", "tba": "open slot"}
+# Cheap to test on every name; what it lets through is looked at closely.
+PERHAPS_NOBODY = r"(?i)^\W*(bye( week)?|tb[ad]|totals?|sum|average)?\W*$"
+TOTALS = ["total", "totals", "sum", "average"]
+
+
+def both(cells: pl.DataFrame, first: Mapping[str, str], second: Mapping[str, str]) -> pl.DataFrame:
+    """Two sets of columns under the same names, one below the other."""
+    halves = [cells.select(**columns) for columns in (first, second)]
+    for name in {*first, *second}:
+        if len({half.schema.get(name) for half in halves}) > 1:
+            halves = [
+                half.cast({name: pl.String}) if name in half.columns else half for half in halves
+            ]
+    return pl.concat(halves, how="diagonal")
+
+
+def without_asides(cells: pl.DataFrame, problems: Problems, left_out: Counter[str]) -> pl.DataFrame:
+    """The rows that name two sides. The others are counted, or are problems."""
+    if "skip" in cells.columns:
+        left_out.update(dict(cells["skip"].drop_nulls().value_counts().rows()))
+        cells = cells.filter(pl.col("skip").is_null()).drop("skip")
+    names = pl.concat([cells[side].unique().cast(pl.String) for side in SIDES])
+    odd = names.filter(names.str.contains(PERHAPS_NOBODY))
+    if odd.is_empty() and not names.has_nulls():
+        return cells
+    texts = (pl.col(side).cast(pl.String) for side in SIDES)
+    suspect = pl.any_horizontal(text.is_in(odd.implode()).fill_null(True) for text in texts)
+    marked = cells.with_columns(suspect=suspect).with_row_index("row")
+    whole = marked.filter(~pl.col("suspect"))
+    roles = [role for role in cells.columns if role not in ("file", "line")]
+    rows = marked.filter("suspect").with_columns(tidy(pl.col(roles).cast(pl.String)))
+    rows = rows.with_columns(verdict=_verdict(rows, whole, roles))
+    verdict = pl.col("verdict")
+    problem = pl.col("problem") if "problem" in roles else pl.lit(None, pl.String)
+    problems.add(rows.filter(verdict == "bad"), problem.fill_null("a side has no name"))
+    if (notes := rows.filter(verdict == "note")).height:
+        count = counted(notes.height, "line")
+        log.info("Passed over %s of headings or notes (%s).", count, problems.places(notes))
+    left_out.update(rows.filter(verdict.is_in(list(NOBODY.values())))["verdict"])
+    dropped = rows.filter(verdict != "game")["row"]
+    return marked.filter(~pl.col("row").is_in(dropped.implode())).drop("row", "suspect")
+
+
+def _verdict(rows: pl.DataFrame, whole: pl.DataFrame, roles: list[str]) -> pl.Expr:
+    """What each row is that may lack a side: blank, a note, a bye, bad, or a game after all."""
+    first, second = (pl.col(side) for side in SIDES)
+    known = tidy(pl.lit(pl.concat([whole[side].unique().cast(pl.String) for side in SIDES])))
+    ends = whole.group_by("file").agg(pl.col("line").max())
+    below = pl.col("line") > pl.col("file").replace_strict(*ends, default=2**32 - 1)
+    filled = pl.sum_horizontal(pl.col(roles).is_not_null())
+    familiar = pl.any_horizontal(side.is_in(known.implode()) for side in (first, second))
+    nobody = pl.coalesce(
+        word(side).replace_strict(NOBODY, default=None) for side in (first, second)
+    )
+    named = [side.str.contains(r"\w").fill_null(False) for side in (first, second)]
+    dated = pl.col("date").str.contains(r"^\d+[-/.]\d") if "date" in roles else pl.lit(False)
+    problem = pl.col("problem").is_not_null() if "problem" in roles else pl.lit(False)
+    totals = pl.any_horizontal(word(side).is_in(TOTALS) for side in (first, second))
+    return (
+        pl.when(problem)
+        .then(pl.lit("bad"))
+        .when(filled == 0)
+        .then(pl.lit("blank"))
+        .when(nobody.is_not_null())
+        .then(nobody)
+        .when(first.is_not_null(), second.is_not_null(), pl.any_horizontal(named))
+        .then(pl.lit("game"))
+        .when(familiar)
+        .then(pl.lit("bad"))
+        .when((filled == 1) | totals | (below & ~dated.fill_null(False)))
+        .then(pl.lit("note"))
+        .when(first.is_not_null(), second.is_not_null(), ~first.str.contains("^[-=_*]+$"))
+        .then(pl.lit("game"))
+        .when(first == second)
+        .then(pl.lit("note"))
+        .otherwise(pl.lit("bad"))
+    )
+
+
+def entries_of(
+    draft: Draft, labels: Mapping[str, str | None], kind: str
+) -> tuple[pl.DataFrame, Index, Index]:
+    """Each distinct way in which a side is written, and each row's two places among them."""
+
+    def columns(side: str) -> dict[str, str]:
+        shared = {part: part for part in (*POOL, "conference") if part in draft}
+        own = {part: f"{side}_{part}" for part in ("id", "conference", "school", "kind")}
+        return {"name": side} | shared | {part: role for part, role in own.items() if role in draft}
+
+    entries, index = distinct(both(draft.cells, *map(columns, SIDES)))
+
+    def part(name: str, default: str | None = None) -> pl.Expr:
+        if name not in entries.columns:
+            return pl.lit(default, pl.String).alias(name)
+        text = pl.col(name)
+        return (
+            pl.when(word(text).is_not_null())
+            .then(label(text))
+            .otherwise(pl.lit(default, pl.String))
+        )
+
+    entries = entries.select(
+        *(part(name, labels[name] or "") for name in POOL),
+        *map(part, ("id", "conference", "school")),
+        part("kind", kind),
+        label(pl.col("name")),
+    )
+    first, second = np.split(index, 2)
+    return entries, first, second

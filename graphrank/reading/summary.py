@@ -1,0 +1,40 @@
+"""The one line that says how the files were read."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from graphrank.games import POOL, Games
+from graphrank.reading.files import Origin
+from graphrank.reading.problems import counted
+
+
+def summary(
+    games: Games,
+    origins: Sequence[Origin],
+    readings: Mapping[str, Sequence[str]],
+    repeated: int,
+    left_out: Counter[str],
+) -> str:
+    table, competitors = games.table, games.competitors
+    files = counted(len(origins), "file") if origins[1:] else origins[0].name
+    layouts = " and ".join(
+        f"{description} ({', '.join(columns)})" if columns else description
+        for description, columns in readings.items()
+    )
+    unscored = table["margin"].null_count()
+    among = counted(competitors["id"].n_unique(), competitors["kind"][0].lower())
+    pools = competitors.select(POOL).n_unique()
+    parts = [
+        f"{counted(len(games), 'game')} among {among}" + f" in {pools:,} pools" * (pools > 1),
+        counted(int(table["drawn"].sum()), "draw"),
+        f"{games.fixtures.height:,} unplayed",
+        f"{len(games) - int(table['rated'].sum()):,} unrated",
+    ]
+    if 0 < unscored < len(games):
+        parts.append(f"{unscored:,} without a score")
+    if repeated:
+        parts.append(f"{repeated:,} listed twice and counted once")
+    parts += [f"{counted(count, reason)} left out" for reason, count in left_out.items() if count]
+    return f"Read {files} as {layouts}: {', '.join(parts)}."

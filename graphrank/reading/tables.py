@@ -1,0 +1,156 @@
+"""Reading any table whose columns are known by name; other layouts build on it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+import polars as pl
+
+from graphrank.errors import InputError, did_you_mean
+from graphrank.reading.columns import OF_A_GAME, Columns, find_columns, is_role
+from graphrank.reading.layout import SIDES, Listing, roles
+from graphrank.reading.sheet import Sheet, plain
+
+RESULTS = {"first_score", "result", "won", "victor", "score", "margin"}
+SIDE_ROLES = "home, away, winner, loser, team, opponent, player1, player2"
+LIGHTEST_CLASS = 45  # a `weight` column wholly above this holds weight classes
+OF_A_FIXTURE = {"", "time", "day", "week", "wk", "city", "stadium", "notes", "tv"}
+
+
+def is_table(sheet: Sheet) -> bool:
+    return find_columns(sheet.keys, sheet.mapped) is not None
+
+
+def read_table(sheet: Sheet) -> Listing:
+    columns = find_columns(sheet.keys, sheet.mapped)
+    assert columns is not None  # `is_table` has said so
+    places = _by_content(sheet, columns)
+    _check_results(sheet, replace(columns, places=places))
+    cells = {role: pl.col(str(place)) for role, place in places.items()}
+    if "date" not in cells and "date" not in sheet.mapped and sheet.has("year", "month", "day"):
+        parts = (sheet.text(key).str.strip_suffix(".0") for key in ("year", "month", "day"))
+        cells["date"] = pl.concat_str(parts, separator="-")
+        if sheet.find("year") == places.get("season"):
+            del cells["season"]
+    # Beyond an unused last column, such as notes, more cells harm nothing if the scores are read.
+    last = len(sheet.header) - 1
+    if 0 <= last < sheet.width - 1 and (last in places.values() or "first_score" not in places):
+        cells["overflow"] = pl.col(str(last + 1))
+    used = sorted(set(places.values()))
+    return Listing(
+        roles(sheet.cells, **cells),
+        columns.lead,
+        _kind(sheet, places),
+        columns=[sheet.header[place] for place in used if place <= last],
+    )
+
+
+def _by_content(sheet: Sheet, columns: Columns) -> dict[str, int]:
+    """Settle the names that mean different things in different tables."""
+    places = dict(columns.places)
+
+    def unmapped(role: str, key: str) -> list[str]:
+        guessed = role in places and role not in sheet.mapped and sheet.keys[places[role]] == key
+        return sheet.sample(places[role]) if guessed else []
+
+    weights = unmapped("weight", "weight")
+    if weights and all(map(_is_weight_class, weights)):
+        places.setdefault("division", places.pop("weight"))
+    ids = unmapped("game_id", "id")
+    if any(re.fullmatch(r"\d{1,5}(\.0)?", id_) for id_ in ids):
+        del places["game_id"]  # row numbers, which the next file would use again
+    return places
+
+
+def _is_weight_class(text: str) -> bool:
+    pounds = re.fullmatch(r"(\d+)(?:\.\d+)?", text)
+    if pounds:
+        return int(pounds[1]) >= LIGHTEST_CLASS
+    return bool(re.search(r"(?i)\d ?(lb|kg)|hwt|hvy|weight|heavy", text))
+
+
+def _check_results(sheet: Sheet, columns: Columns) -> None:
+    places = columns.places
+    if ("first_score" in places) != ("second_score" in places):
+        raise InputError(f"{sheet.origin.name}: only one side has a score. Give both to --map.")
+    if columns.lead == "winner" or RESULTS & places.keys() or "result" in sheet.mapped:
+        return
+    if unused := [
+        heading
+        for place, heading in enumerate(sheet.header)
+        if place not in places.values() and sheet.keys[place] not in OF_A_FIXTURE
+    ]:
+        first, second = ("home", "away") if columns.lead == "home" else ("team", "opponent")
+        scores = ("score1", "score2")
+        if columns.lead != "either":
+            scores = (f"{first}_score", f"{second}_score")
+        raise InputError(
+            f"{sheet.origin.name}: no column says who won. Name one of {_listed(unused)} with "
+            f"--map result=COLUMN, or two with --map {scores[0]}=COLUMN --map {scores[1]}=COLUMN. "
+            "If these games are all still to be played, give --map result= with no column."
+        )
+
+
+def _kind(sheet: Sheet, places: Mapping[str, int]) -> str:
+    headings = " ".join(key for at, key in enumerate(sheet.keys) if at in places.values())
+    sides = " ".join(sheet.keys[places[side]] for side in SIDES if sheet.keys[places[side] :])
+    if "team" in sides:
+        return "Team"
+    if re.search("player|fighter|boxer|athlete|white", sides):
+        return "Player"
+    by_weight = "weight" not in places and re.search(r"weight|\bwt", headings)
+    return "Wrestler" if by_weight or "wrestler" in headings else "Team"
+
+
+def with_map(sheet: Sheet, names: Mapping[str, str]) -> Sheet | None:
+    """The sheet with each role's column found by name or number; None if one is not there."""
+    mapped: dict[str, int | None] = {}
+    for role, name in names.items():
+        if name in sheet.header and name:
+            mapped[role] = sheet.header.index(name)
+        elif plain(name) in sheet.keys and plain(name):
+            mapped[role] = sheet.find(plain(name))
+        elif re.fullmatch("[0-9]{1,5}", name) and 0 < int(name) <= max(
+            map(len, sheet.head or [[]])
+        ):
+            mapped[role] = int(name) - 1
+        elif name:
+            return None
+        else:
+            mapped[role] = None
+    return replace(sheet, mapped=mapped)
+
+
+def check_roles(names: Mapping[str, str]) -> None:
+    for role in names:
+        if not is_role(role):
+            known = [*SIDE_ROLES.split(", "), "home_score", "winner_score", *OF_A_GAME]
+            raise InputError(
+                f"--map has no role '{role}'.{did_you_mean(role, known)} The roles are "
+                f"{SIDE_ROLES}; these with _score, _id, _conference or _school; and "
+                f"{', '.join(OF_A_GAME)}."
+            )
+
+
+def not_recognised(sheet: Sheet, names: Mapping[str, str]) -> InputError:
+    """Why no layout fits, in terms of the row that looks most like a header."""
+    header = max(sheet.head[:10], key=lambda row: sum(map(bool, row)), default=[])
+    if not any(header):
+        return InputError(f"{sheet.origin.name} is empty. Give a file of results.")
+    has = f"Its columns are {_listed(list(header))}."
+    for name in names.values():
+        if with_map(replace(sheet, header=header), {"": name}) is None:
+            near = did_you_mean(name, header)
+            return InputError(f"{sheet.origin.name} has no column '{name}'.{near} {has}")
+    return InputError(
+        f"{sheet.origin.name}: cannot tell which columns name the two sides. {has} Name them, as "
+        "in --map winner=COLUMN --map loser=COLUMN or --map home=COLUMN --map away=COLUMN; "
+        "without a header, give their numbers."
+    )
+
+
+def _listed(headings: list[str], most: int = 30) -> str:
+    shown = ", ".join(f"'{heading[:40]}'" for heading in headings[:most])
+    return shown + (", ..." if headings[most:] else "")
