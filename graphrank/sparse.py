@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from scipy.sparse import csc_array, csr_array
+    from scipy.sparse import coo_array, csr_array
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer]
@@ -19,7 +19,7 @@ Bools = NDArray[np.bool_]
 
 # scipy multiplies several times faster than numpy, but is slow to import and to set up.
 ENTRIES_WORTH_IMPORTING = 400_000
-ENTRIES_WORTH_CONVERTING = 2_000
+ENTRIES_WORTH_CONVERTING = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +63,7 @@ class Matrix:
         return vector.take(self.rows)
 
     def with_values(self, values: Floats) -> Matrix:
-        other = Matrix(self.size, self.rows, self.columns, values)
-        if self._compiled:
-            vars(other)["_row_starts"] = self._row_starts
-        return other
+        return Matrix(self.size, self.rows, self.columns, values)
 
     def to_dense(self) -> Floats:
         cells = totals(self.rows * self.size + self.columns, self.values, self.size**2)
@@ -75,18 +72,18 @@ class Matrix:
     def to_scipy(self) -> csr_array:
         from scipy.sparse import csr_array
 
-        return csr_array((self.values, self.columns, self._row_starts), (self.size, self.size))
+        starts = np.searchsorted(self.rows, np.arange(self.size + 1, dtype=np.int32))
+        return csr_array((self.values, self.columns, starts.astype(np.int32)), (self.size,) * 2)
 
     @cached_property
-    def _row_starts(self) -> Ints:
-        return np.searchsorted(self.rows, np.arange(self.size + 1, dtype=np.int32)).astype(np.int32)
-
-    @cached_property
-    def _compiled(self) -> tuple[csr_array, csc_array] | None:
+    def _compiled(self) -> tuple[coo_array, coo_array] | None:
+        """The matrix and its transpose. With rows this short, triplets multiply faster than CSR."""
         imported = "scipy.sparse" in sys.modules
         if len(self.values) < (ENTRIES_WORTH_CONVERTING if imported else ENTRIES_WORTH_IMPORTING):
             return None
-        matrix = self.to_scipy()
+        from scipy.sparse import coo_array
+
+        matrix = coo_array((self.values, (self.rows, self.columns)), (self.size,) * 2)
         return matrix, matrix.T
 
 

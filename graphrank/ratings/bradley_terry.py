@@ -5,10 +5,10 @@ from typing import Annotated
 import numpy as np
 
 from graphrank.graph import Floats, Graph
-from graphrank.ratings.laplacian import Laplacian, Solution, conjugate_gradients
+from graphrank.ratings.laplacian import TOLERANCE, Laplacian, Solution, conjugate_gradients
 from graphrank.ratings.newton import Slope, minimise
 from graphrank.ratings.rating import Rating
-from graphrank.ratings.settings import Between
+from graphrank.ratings.settings import Between, Tolerance
 from graphrank.sparse import Matrix, merge
 
 HOME_PRECISION = 1.0  # of a normal prior on the home advantage, in log odds
@@ -16,11 +16,15 @@ LARGEST_INVERTED = 1_000
 
 
 def bradley_terry(
-    graph: Graph, *, prior: Annotated[float, Between(0.001, 1_000)] = 2.0, home: bool = True
+    graph: Graph,
+    *,
+    prior: Annotated[float, Between(0.001, 1_000)] = 2.0,
+    home: bool = True,
+    tolerance: Tolerance = TOLERANCE,
 ) -> Rating:
     """The most probable scores, given that they are normal around 0 with deviation `prior`."""
     model = _Model(graph, prior**-2, home and bool(graph.site.any()))
-    values, converged, iterations = minimise(model.slope, np.zeros(graph.size + 1))
+    values, converged, iterations = minimise(model.slope, np.zeros(graph.size + 1), tolerance)
     notes = [f"a normal prior with standard deviation {prior:g} keeps every score finite"]
     if graph.size <= LARGEST_INVERTED:
         # Leave out the uncertainty of the pool's mean, which says nothing about any comparison.

@@ -1,12 +1,13 @@
 """Colley's matrix method."""
 
 from graphrank.graph import Graph
-from graphrank.ratings.laplacian import Laplacian
+from graphrank.ratings.laplacian import TOLERANCE, Laplacian
 from graphrank.ratings.rating import Rating
+from graphrank.ratings.settings import Tolerance
 
 
-def colley(graph: Graph) -> Rating:
+def colley(graph: Graph, *, tolerance: Tolerance = TOLERANCE) -> Rating:
     """Laplace's rule of succession, with each game's expectation set by the opponent's rating."""
     system = Laplacian(2 + graph.played, graph.beat)
-    above_average, converged, iterations = system.solve((graph.won - graph.lost) / 2)
+    above_average, converged, iterations = system.solve((graph.won - graph.lost) / 2, tolerance)
     return Rating(0.5 + above_average, converged, iterations)

@@ -7,24 +7,27 @@ import numpy as np
 from graphrank.errors import MethodError
 from graphrank.graph import Graph
 from graphrank.ratings.evidence import Notes, points
+from graphrank.ratings.laplacian import TOLERANCE
 from graphrank.ratings.perron import perron
 from graphrank.ratings.rating import Rating
-from graphrank.ratings.settings import Between
+from graphrank.ratings.settings import Between, Tolerance
 from graphrank.sparse import Matrix, merge
 
 Epsilon = Annotated[float, Between(0, 1)]
 REGULARISED = "regularised by adding a trace (epsilon) to every pair, since {}"
 
 
-def eigenvector(graph: Graph, *, epsilon: Epsilon | None = None) -> Rating:
+def eigenvector(
+    graph: Graph, *, epsilon: Epsilon | None = None, tolerance: Tolerance = TOLERANCE
+) -> Rating:
     """Each score is in proportion to the sum of the scores of those beaten."""
     groups = graph.strong_components
     if groups.max(initial=1) == 1:
-        return Rating(*perron(graph.beat, epsilon or 0))
+        return Rating(*perron(graph.beat, epsilon or 0, tolerance))
     if epsilon == 0:
         return _unregularised(graph)
     note = REGULARISED.format("chains of wins do not lead from everyone to everyone")
-    return Rating(*perron(graph.beat, epsilon or _trace(graph.size)), (note,))
+    return Rating(*perron(graph.beat, epsilon or _trace(graph.size), tolerance), (note,))
 
 
 def keener(graph: Graph, *, scores: bool = True, epsilon: Epsilon | None = None) -> Rating:

@@ -84,23 +84,23 @@ def _play(ratings: Floats, games: list[np.ndarray]) -> None:
 def _play_waves(ratings: Floats, games: list[np.ndarray]) -> Ints:
     """Games that are next for both their sides are independent, and can be played together."""
     winner, loser = games[:2]
-    width = min(len(ratings) // 6, WIDEST_WAVE)
+    width = min(len(ratings) // 4, WIDEST_WAVE)
     next_game = np.full(len(ratings), len(winner))
     waiting, seen = np.arange(0), 0
     while True:
-        fresh = np.arange(seen, seen := min(seen + width, len(winner)))
+        fresh = np.arange(seen, seen := min(seen + width - len(waiting), len(winner)))
         waiting = np.concatenate([waiting, fresh])
         first, second = winner.take(waiting).astype(np.intp), loser.take(waiting).astype(np.intp)
         np.minimum.at(next_game, first, waiting)
         np.minimum.at(next_game, second, waiting)
         ready = np.minimum(next_game.take(first), next_game.take(second)) == waiting
         at = np.flatnonzero(ready)
-        if len(at) < max(NARROWEST_WAVE / 3, len(waiting) / 8):
+        if len(at) < max(NARROWEST_WAVE / 3, len(waiting) / 16):
             return np.concatenate([waiting, np.arange(seen, len(winner))])
         wave, first, second = waiting.take(at), first.take(at), second.take(at)
         next_game[first] = next_game[second] = len(winner)
         _update(ratings, [(first, second, *(column.take(wave) for column in games[2:]))], np.tanh)
-        waiting = waiting[~ready]
+        waiting = waiting.take(np.flatnonzero(~ready))
 
 
 def _update(ratings: Any, steps: Iterable[tuple[Any, ...]], tanh: Callable[[Any], Any]) -> None:

@@ -19,7 +19,8 @@ def margins(graph: Graph, method: str) -> tuple[Floats, Notes]:
     if np.isnan(margin).any():
         scored = graph.column("winner_score") - graph.column("loser_score")
         margin = np.where(np.isnan(margin), scored, margin)
-    if graph.games and (results := graph.games.table["result"]).null_count() < len(results):
+    results = graph.games.table.get_column("result", default=None) if graph.games else None
+    if results is not None and results.null_count() < len(results):
         usual = results.replace_strict(MARGIN_OF_RESULT, default=None, return_dtype=pl.Float64)
         implied = usual.to_numpy()
         margin = np.where((implied == FALL) | (~(margin > 0) & (implied > 0)), implied, margin)

@@ -50,7 +50,7 @@ def glicko2(
     """The games of each `period` of so many days count as simultaneous."""
     season = _Season(graph, Settings(period, deviation, volatility, tau, home))
     season.play(len(season.periods))
-    final = season.entering(np.arange(graph.size), season.periods.max(initial=0) + 1)
+    final = season.entering(np.arange(graph.size), season.periods[-1] + 1)
     return Rating(
         START + UNIT * final.mean,
         notes=("no game has a date, so all are one rating period",) if season.undated else (),

@@ -7,18 +7,18 @@ import numpy as np
 from graphrank.errors import MethodError
 from graphrank.graph import Floats, Graph
 from graphrank.ratings.evidence import Notes, box_score, games, margins
-from graphrank.ratings.laplacian import Laplacian
+from graphrank.ratings.laplacian import TOLERANCE, Laplacian
 from graphrank.ratings.rating import Rating
-from graphrank.ratings.settings import NotNegative
+from graphrank.ratings.settings import NotNegative, Tolerance
 from graphrank.sparse import group_means
 
 BATTING = ("ab", "h", "tb", "hr", "bb")
 NO_HOME = "this schedule cannot tell home advantage from strength, so none was fitted"
 
 
-def massey(graph: Graph, *, home: bool = True) -> Rating:
+def massey(graph: Graph, *, home: bool = True, tolerance: Tolerance = TOLERANCE) -> Rating:
     """Points better than the average competitor at a neutral site."""
-    return fit_margins(graph, *margins(graph, "massey"), home=home)
+    return fit_margins(graph, *margins(graph, "massey"), home=home, tolerance=tolerance)
 
 
 def stern(graph: Graph, *, home: bool = True, blowout: NotNegative = 20.0) -> Rating:
@@ -72,20 +72,22 @@ def shrunk_by_root(margin: Floats, blowout: float) -> Floats:
     return np.add(kept, np.sign(margin) * np.sqrt(np.abs(margin - kept)))
 
 
-def fit_margins(graph: Graph, margin: Floats, notes: Notes, *, home: bool) -> Rating:
+def fit_margins(
+    graph: Graph, margin: Floats, notes: Notes, *, home: bool, tolerance: float = TOLERANCE
+) -> Rating:
     """Weighted least squares of margin = winner - loser + home · site, centred in each group."""
     system = _laplacian(graph)
     weighted = graph.weight * margin
     net_margin = graph.net(weighted)
-    rating = Rating(*system.solve(net_margin), notes)
+    rating = Rating(*system.solve(net_margin, tolerance), notes)
     if home and graph.site.any():
         # Ratings can stand in for some of the sites; the advantage is fitted on what is left.
         hosted = graph.weight * graph.site
         net_hosted = graph.net(hosted)
-        mimic = system.solve(net_hosted)
+        mimic = system.solve(net_hosted, tolerance)
         whole = hosted @ graph.site
         left = whole - net_hosted @ mimic.values
-        if left > 1e-9 * whole:
+        if left > max(1e-9, tolerance) * whole:
             advantage = float((weighted @ graph.site - net_hosted @ rating.scores) / left)
             rating = Rating(
                 rating.scores - advantage * mimic.values,

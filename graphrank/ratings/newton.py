@@ -20,15 +20,17 @@ class Slope(NamedTuple):
     solve: Callable[[Floats, float], Solution]  # by the Hessian, to a relative tolerance
 
 
-def minimise(slope_at: Callable[[Floats], Slope], start: Floats) -> Solution:
+def minimise(
+    slope_at: Callable[[Floats], Slope], start: Floats, tolerance: float = TOLERANCE
+) -> Solution:
     """Each step is solved only as finely as the distance still to go deserves."""
     values, slope = start, slope_at(start)
     for step in range(MOST_STEPS):
         error = np.abs(slope.descent / slope.curvature).max(initial=0)
-        if error <= TOLERANCE:
+        if error <= tolerance:
             return Solution(values, True, step)
-        tolerance = max(min(0.03, 0.1 * error), 0.3 * TOLERANCE / error)
-        change = slope.solve(slope.descent, tolerance).values
+        fineness = max(min(0.03, 0.1 * error), 0.3 * tolerance / error)
+        change = slope.solve(slope.descent, fineness).values
         change *= min(1, LONGEST_STEP / np.abs(change).max())
         # Halve a step that goes so far past the minimum that it ends on a steep rise.
         fall = slope.descent @ change

@@ -9,7 +9,7 @@ from graphrank.graph import Floats, Graph
 from graphrank.ratings.evidence import days, margins
 from graphrank.ratings.laplacian import DENSE_SIZE, MOST_STEPS, TOLERANCE, Operator, Solution
 from graphrank.ratings.rating import Rating
-from graphrank.ratings.settings import Between
+from graphrank.ratings.settings import Between, Tolerance
 from graphrank.sparse import Matrix, merge
 
 Damping = Annotated[float, Between(0, 0.999)]
@@ -18,13 +18,17 @@ STEPS_PER_RUN = 40
 
 
 def pagerank(
-    graph: Graph, *, damping: Damping = 0.85, repeats: Literal["sum", "once"] = "sum"
+    graph: Graph,
+    *,
+    damping: Damping = 0.85,
+    repeats: Literal["sum", "once"] = "sum",
+    tolerance: Tolerance = TOLERANCE,
 ) -> Rating:
     """Every loss is an edge; with `repeats=once`, every opponent lost to."""
     edges = graph.beat
     if repeats == "once":
         edges = edges.with_values(np.ones(len(edges.values)))
-    return stationary(edges, damping)
+    return stationary(edges, damping, tolerance)
 
 
 def pagerank_spd(graph: Graph, *, damping: Damping = 0.85, repeats: Repeats = "mean") -> Rating:
@@ -67,7 +71,7 @@ def _age(groups: np.ndarray, day: Floats) -> Floats:
     return np.subtract(latest[groups], day)
 
 
-def stationary(edges: Matrix, damping: float) -> Rating:
+def stationary(edges: Matrix, damping: float, tolerance: float = TOLERANCE) -> Rating:
     """PageRank where edges[i, j] leads from j to i. The undefeated share their score with all.
 
     That sharing only rescales the solution of (I - damping · P) x = 1.
@@ -79,17 +83,17 @@ def stationary(edges: Matrix, damping: float) -> Rating:
         system = np.eye(edges.size) - edges.to_dense() * share
         solution = Solution(np.linalg.solve(system, ones), True, 0)
     else:
-        solution = _solve(lambda vector: edges @ (vector * share), ones)
+        solution = _solve(lambda vector: edges @ (vector * share), ones, tolerance)
     return Rating(solution.values / solution.values.sum(), *solution[1:])
 
 
-def _solve(passed_on: Operator, right: Floats) -> Solution:
+def _solve(passed_on: Operator, right: Floats, tolerance: float) -> Solution:
     """x = right + passed_on(x). Where BiCGSTAB breaks down, plain steps make sure progress."""
 
     def apply(vector: Floats) -> Floats:
         return vector - passed_on(vector)
 
-    goal = TOLERANCE * right.sum()  # in the 1-norm, which bounds the error whatever the size
+    goal = tolerance * right.sum()  # in the 1-norm, which bounds the error whatever the size
     values = right + passed_on(right)
     residual = right - apply(values)
     steps = 0

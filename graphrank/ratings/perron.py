@@ -10,7 +10,7 @@ KEPT = 6  # directions carried over a restart
 MOST_RESTARTS = 300
 
 
-def perron(matrix: Matrix, epsilon: float) -> Solution:
+def perron(matrix: Matrix, epsilon: float, tolerance: float = TOLERANCE) -> Solution:
     """The eigenvector, summing to 1, of `matrix` with `epsilon` added to every entry."""
 
     def apply(vector: Floats) -> Floats:
@@ -18,13 +18,21 @@ def perron(matrix: Matrix, epsilon: float) -> Solution:
         product += epsilon * vector.sum()
         return product
 
-    solution = dominant(apply, np.ones(matrix.size))
+    # Two products a step halve the cost of orthogonalising. The shift breaks any period.
+    shift = 0.1 * matrix.values.sum() / matrix.size
+
+    def twice(vector: Floats) -> Floats:
+        return apply(apply(vector) + shift * vector)
+
+    solution = dominant(twice, np.ones(matrix.size), tolerance)
     # One more product makes exact the zeros and the ties of those with the same wins.
     vector = apply(np.abs(solution.values))
     return solution._replace(values=vector / vector.sum())
 
 
-def dominant(apply: Operator, start: Floats, restarts: int = MOST_RESTARTS) -> Solution:
+def dominant(
+    apply: Operator, start: Floats, tolerance: float = TOLERANCE, restarts: int = MOST_RESTARTS
+) -> Solution:
     """Arnoldi's iteration with thick restarts, for the eigenvalue of greatest real part."""
     basis = np.empty((BASIS + 1, len(start)))
     basis[0] = start / np.sqrt(start @ start)
@@ -36,11 +44,16 @@ def dominant(apply: Operator, start: Floats, restarts: int = MOST_RESTARTS) -> S
             known += 1
             steps += 1
             length = np.sqrt(image @ image)
-            for _ in range(2):
-                overlaps = basis[:known] @ image
-                image -= overlaps @ basis[:known]
-                projected[:known, known - 1] += overlaps
-            projected[known, known - 1] = rest = np.sqrt(image @ image)
+            # Most of what cancels lies along the latest vectors, so one full pass mostly does.
+            rest = length
+            for part in slice(max(0, known - 2), known), slice(known), slice(known):
+                overlaps = basis[part] @ image
+                image -= overlaps @ basis[part]
+                projected[part, known - 1] += overlaps
+                before, rest = rest, np.sqrt(image @ image)
+                if part.start is None and rest > 0.7 * before:
+                    break
+            projected[known, known - 1] = rest
             if rest <= 1e-13 * length:
                 break
             np.divide(image, rest, out=basis[known])
@@ -49,7 +62,7 @@ def dominant(apply: Operator, start: Floats, restarts: int = MOST_RESTARTS) -> S
         best = vectors[:, order[0]]
         solution = np.ascontiguousarray(best.real) @ basis[:known]
         residual = abs(projected[known, :known] @ best)
-        if rest <= 1e-13 * length or residual <= 0.1 * TOLERANCE * abs(values[order[0]]):
+        if rest <= 1e-13 * length or residual <= 0.1 * tolerance * abs(values[order[0]]):
             return Solution(solution, True, steps)
         kept = vectors[:, order[:KEPT]]
         imaginary = values[order[:KEPT]].imag

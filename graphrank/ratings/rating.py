@@ -30,7 +30,7 @@ def ranks(scores: Floats) -> Floats:
     order = rated[np.argsort(-scores[rated])]
     ordered = scores[order]
     # Scores that sum to 1 shrink as a pool grows, so the tolerance follows their size.
-    tolerance = TIE * min(1.0, np.abs(ordered).max(initial=0))
+    tolerance = TIE * min(1.0, np.abs(ordered).max(initial=1e-5))
     is_new = -np.diff(ordered, prepend=np.inf) > tolerance
     result = np.full(len(scores), np.nan)
     result[order] = np.maximum.accumulate(np.arange(1, len(order) + 1) * is_new)

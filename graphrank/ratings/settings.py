@@ -22,6 +22,7 @@ class Between:
 Positive = Annotated[float, Between(1e-6)]
 NotNegative = Annotated[float, Between(0)]
 Signed = Annotated[float, Between(-1e6)]
+Tolerance = Annotated[float, Between(1e-13, 0.1)]
 Count = Annotated[int, Between(0)]
 
 
@@ -33,7 +34,7 @@ def typed(setting: str, value: str, annotation: Any) -> Any:
     if get_origin(annotation) is Annotated:
         number, limits = typed(setting, value, options[0]), options[1]
         if not limits.least <= number <= limits.most:
-            least, most = (f"{n:,f}".rstrip("0").rstrip(".") for n in (limits.least, limits.most))
+            least, most = (f"{limit:,.10g}" for limit in (limits.least, limits.most))
             raise MethodError(f"{setting} must be from {least} to {most}, not {value}.")
         return number
     if get_origin(annotation) is Literal or annotation is bool:
