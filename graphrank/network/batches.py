@@ -7,14 +7,17 @@ scores of every possible season on a schedule.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from graphrank.errors import InputError
 from graphrank.graph import Floats, Graph, Ints
-from graphrank.ratings.spec import Spec
+from graphrank.ratings.rating import TIE
+from graphrank.ratings.spec import Spec, parse_method
 
+PUBLISHED_METHODS = ("rpi-simple", "colley")
 GAMES_PER_CALL = 50_000
 MOST_SINGLE_RATINGS = 1_000_000
 
@@ -24,6 +27,17 @@ class Response(NamedTuple):
 
     base: Floats  # per node, when every game goes to the side listed first
     effects: Floats  # per game and node, the change when it goes the other way
+
+
+def specs_of(methods: str | Sequence[str]) -> list[Spec]:
+    """These methods, or without any the two that Choy compared."""
+    texts = [methods] if isinstance(methods, str) else dict.fromkeys(methods or PUBLISHED_METHODS)
+    return [parse_method(text) for text in texts]
+
+
+def tie_margin(scores: Floats) -> float:
+    """How far apart two scores must be to rank differently."""
+    return TIE * min(1.0, float(np.nanmax(np.abs(scores), initial=0)))
 
 
 def rate_seasons(

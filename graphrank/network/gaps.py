@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 
 from graphrank.graph import Bools, Floats, Graph, Ints
+from graphrank.network.batches import tie_margin
 from graphrank.network.posterior import known_margins
 from graphrank.network.resistance import Circuit
-from graphrank.network.reversals import Rerating, Rivalry, fewest_reversals, tie_margin
+from graphrank.network.reversals import Rerating, Rivalry, fewest_reversals
 
 MOST_CONFERENCES_ALL_PAIRED = 100
 PAIRS = {

@@ -16,7 +16,7 @@ import polars as pl
 from graphrank.games import Games, Pool
 from graphrank.graph import Bools, Floats, Graph, Ints, in_play
 from graphrank.narrowing import in_pools, pools_of, with_history
-from graphrank.ratings.rating import TIE
+from graphrank.network.batches import tie_margin
 from graphrank.ratings.spec import Spec
 
 # The games that may be rated again for one pool, counting each once for each time it is rated.
@@ -89,11 +89,6 @@ def _reversed(graph: Graph, flipped: Bools) -> Graph:
     assert graph.games is not None
     sides = (pl.Series("winner", winner), pl.Series("loser", loser), pl.Series("site", site))
     return Graph.of(replace(graph.games, table=graph.games.table.with_columns(sides)))
-
-
-def tie_margin(scores: Floats) -> float:
-    """How far apart two scores must be to rank differently."""
-    return TIE * min(1.0, float(np.nanmax(np.abs(scores), initial=0)))
 
 
 def fewest_reversals(rivalries: Sequence[Rivalry], scores: Floats, rate: Rerating) -> list[Fewest]:
