@@ -1,21 +1,24 @@
 // Stale pools: whose stored scores no longer match their games
 // Each run keeps a checksum of the games it read, so edits made in Cypher show here too.
+// Example: graphrank query stale-pools
 MATCH (pool:GraphrankPool)
 CALL (pool) {
   MATCH (a:Competitor {pool_key: pool.key})-[r:BEAT|DREW]->(b)
+  WITH a, b, r,
+    r {.rated, .weight, .date, .site, .winner_score, .loser_score, .score, .margin, .result, .sequence} AS game
   RETURN
     sum((id(a) * id(a) + 1000003) % 2147483647 * (id(b) + 7919) % 2147483647
-      * (CASE WHEN r.rated = false THEN 1 ELSE toInteger(coalesce(r.weight, 1) * 999983) + 2 END
+      * (CASE WHEN game.rated = false THEN 1 ELSE toInteger(coalesce(game.weight, 1) * 999983) + 2 END
         + CASE WHEN r:DREW THEN 1234567891 ELSE 0 END) % 2147483647) AS results,
     sum((id(a) * 40503 + id(b) + 1) % 2147483647
-      * (coalesce(duration.inDays(date('1970-01-01'), date(r.date)).days, 0) + 1000003) % 2147483647
-      * ((toInteger(coalesce(r.winner_score, r.score, -1) * 1000003
-            + coalesce(r.loser_score, -1) * 10007 + coalesce(r.margin, -1) * 1009
-            + coalesce(r.sequence, -1) * 101
+      * (coalesce(duration.inDays(date('1970-01-01'), date(game.date)).days, 0) + 1000003) % 2147483647
+      * ((toInteger(coalesce(game.winner_score, game.score, -1) * 1000003
+            + coalesce(game.loser_score, -1) * 10007 + coalesce(game.margin, -1) * 1009
+            + coalesce(game.sequence, -1) * 101
             + reduce(sum = 0, name IN pool.figures | (sum * 31 + coalesce(r[name], -1)) % 9999991))
-          + CASE r.site WHEN 'home' THEN 19 WHEN 'away' THEN 37 ELSE 0 END
-          + CASE r.result WHEN 'DEC' THEN 211 WHEN 'MD' THEN 223 WHEN 'TF' THEN 227
-              WHEN 'FALL' THEN 229 ELSE size(coalesce(r.result, '')) END) % 2147483647)
+          + CASE game.site WHEN 'home' THEN 19 WHEN 'away' THEN 37 ELSE 0 END
+          + CASE game.result WHEN 'DEC' THEN 211 WHEN 'MD' THEN 223 WHEN 'TF' THEN 227
+              WHEN 'FALL' THEN 229 ELSE size(coalesce(game.result, '')) END) % 2147483647)
       % 2147483647) AS details
 }
 WITH pool.competition AS competition, pool.season_number AS number,

@@ -17,6 +17,7 @@ from .forecast.submission import kaggle_submission as kaggle_submission
 from .games import Games as Games
 from .network.components import components as components
 from .network.dominance import study_dominance as study_dominance
+from .network.fewest import fewest_links as fewest_links
 from .network.intervals import rank_intervals as rank_intervals
 from .network.leagues import study_leagues as study_leagues
 from .network.links import links as links
@@ -27,6 +28,8 @@ from .ranking import rank as rank
 from .ratings.table import methods as methods
 from .reading import read as read
 from .reasons import explain as explain
+from .server.backups import backup as backup
+from .server.backups import restore as restore
 from .store.loading import load as load
 from .store.pools import drop as drop
 from .store.pools import pools as pools

@@ -2,6 +2,8 @@ UNWIND $slices AS pool
 CALL (pool) {
   UNWIND pool.nodes AS node
   MATCH (a)-[r:@types]->(b) WHERE id(a) = node
+  // A projection reads the properties in one pass; reading each alone takes twice as long.
+  WITH a, b, r, r {@properties} AS game
   RETURN @columns
 }
 RETURN pool.key AS key, @names

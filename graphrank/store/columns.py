@@ -68,18 +68,18 @@ EDGE_COLUMNS = {
     "type": Column(
         f"CASE WHEN r:BEAT THEN {BEAT} WHEN r:DREW THEN {DREW} ELSE {SCHEDULED} END", pl.Int8
     ),
-    "rated": Column("CASE WHEN r.rated = false THEN 0 ELSE 1 END", pl.Boolean),
-    "weight": Column("coalesce(r.weight, 1)", pl.Float64),
-    "site": Column("CASE r.site WHEN 'home' THEN 1 WHEN 'away' THEN -1 ELSE 0 END", pl.Int8),
+    "rated": Column("CASE WHEN game.rated = false THEN 0 ELSE 1 END", pl.Boolean),
+    "weight": Column("coalesce(game.weight, 1)", pl.Float64),
+    "site": Column("CASE game.site WHEN 'home' THEN 1 WHEN 'away' THEN -1 ELSE 0 END", pl.Int8),
     "date": Column(
-        f"coalesce(duration.inDays(date('1970-01-01'), date(r.date)).days, {NO_DATE})", pl.Date
+        f"coalesce(duration.inDays(date('1970-01-01'), date(game.date)).days, {NO_DATE})", pl.Date
     ),
-    "winner_score": number("r.winner_score, r.score"),
-    "loser_score": number("r.loser_score, r.score"),
+    "winner_score": number("game.winner_score, game.score"),
+    "loser_score": number("game.loser_score, game.score"),
     # The scores come first, so that correcting them in Cypher is enough.
-    "margin": number("r.winner_score - r.loser_score, r.score * 0, r.margin"),
-    "sequence": number("r.sequence"),
-    **{name: text(f"r.{name}") for name in ("result", "event", "round", "game_id", "source")},
+    "margin": number("game.winner_score - game.loser_score, game.score * 0, game.margin"),
+    "sequence": number("game.sequence"),
+    **{name: text(f"game.{name}") for name in ("result", "event", "round", "game_id", "source")},
 }
 RESULTS = ("winner", "loser", "type", "rated", "weight")
 
@@ -118,10 +118,12 @@ def read_edges(
     """These columns of the relationships that leave `nodes`; a name not ours is a figure."""
     columns = {name: EDGE_COLUMNS.get(name) or number(f"r.{quoted(name)}") for name in names}
     sums = [f"{_checksum(name)} AS {name}" for name in checksums]
+    returned = ", ".join(filter(None, [_collected(columns), *sums]))
     cypher = statement(
         "pull-edges",
+        properties=", ".join(dict.fromkeys(re.findall(r"\bgame(\.\w+)", returned))),
         types="|".join(TYPES if fixtures else TYPES[:SCHEDULED]),
-        columns=", ".join(filter(None, [_collected(columns), *sums])),
+        columns=returned,
         names=", ".join(map(quoted, [*columns, *checksums])),
     )
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import logging
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,13 +27,12 @@ from graphrank.store.columns import SCHEDULED, read_edges, read_nodes
 from graphrank.store.database import Database, connect
 from graphrank.store.matching import changes, edges_of, figures_of
 from graphrank.store.members import Members
+from graphrank.store.network import forget
 from graphrank.store.outside import ranking_changes
 from graphrank.store.pulling import all_columns, read_rankings, rows_of
 from graphrank.store.runs import jobs_for
 from graphrank.store.scoring import rerank
 from graphrank.store.writing import set_nodes, write_edges, write_members
-
-log = logging.getLogger("graphrank")
 
 
 @dataclass(frozen=True)
@@ -112,6 +110,7 @@ def store(database: Database, games: Games, called: str | None, dry_run: bool) -
             for pool in changed
         }
         mark_unfinished(database, figures, marks)
+        forget(database, [pool for pool in changed if pool in stored])
         members = write_members(database, difference.members)
         write_edges(database, difference.edges, members)
         nodes = members["node"].gather(difference.rankings["member"])

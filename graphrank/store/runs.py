@@ -42,7 +42,7 @@ class Job:
 
     @cached_property
     def results_only(self) -> bool:
-        return self.spec.method.results_only and self.before is None and self.conference is None
+        return self.spec.results_only and self.before is None and self.conference is None
 
 
 @dataclass(frozen=True)

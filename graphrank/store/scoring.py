@@ -17,6 +17,7 @@ from graphrank.ranking import RatedPool, rate_pools, tell
 from graphrank.store.catalogue import Catalogue, catalogue, chosen_from, refuse_unfinished
 from graphrank.store.columns import NODE_COLUMNS, read_edges, read_nodes
 from graphrank.store.database import Database, connect
+from graphrank.store.network import forget
 from graphrank.store.pulling import assemble, rating_columns, read_rankings
 from graphrank.store.runs import (
     CHECKSUMS,
@@ -95,6 +96,8 @@ def refresh(
             present = [pool for pool in members if pool in stored]
             refuse_unfinished(stored, present)
             if plan := outdated(database, stored, present, asked, force=force, edits=edits):
+                if edits and not force and (edited := _edited(database, stored, plan)):
+                    forget(database, edited)
                 records += _carry_out(database, stored, plan, failures)
         except GraphrankError as error:  # the other competitions still get their scores
             failures.append(error)
@@ -128,6 +131,18 @@ def outdated(
         return keep(plan, superseded)
     stamps = Stamps(stored, read_checksums(database, stored, _inputs(stored, unsure)))
     return keep(plan, lambda pool, job: runs[pool].get(job.property) != stamps.of(pool, job))
+
+
+def _edited(database: Database, stored: Catalogue, plan: Plan) -> list[Pool]:
+    """The stale pools whose own results changed with no load, and so in Cypher."""
+    return [
+        pool
+        for pool, runs in read_runs(database, {pool: stored[pool] for pool in plan}).items()
+        if any(
+            run.job.results_only and run.job in plan[pool] and run.version == stored[pool].version
+            for run in runs.values()
+        )
+    ]
 
 
 def _inputs(stored: Catalogue, plan: Plan) -> list[Pool]:

@@ -1,0 +1,33 @@
+"""graphrank as a process of its own, so that it can be killed."""
+
+import subprocess
+import sys
+import time
+
+# Tiny transactions let a small file be caught part-way.
+IN_SMALL_STEPS = """
+from graphrank.cli.main import main
+from graphrank.store import writeback, writing
+writing.ROWS_PER_BATCH = writeback.NODES_PER_TRANSACTION = 10
+main()
+"""
+
+
+def start(*arguments, **keywords):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | keywords
+    command = [sys.executable, "-c", IN_SMALL_STEPS, *map(str, arguments)]
+    return subprocess.Popen(command, text=True, **pipes)
+
+
+def finish(process):
+    """Its exit code and standard error, which never holds a traceback."""
+    _, errors = process.communicate(timeout=180)
+    assert "Traceback" not in errors, errors
+    return process.returncode, errors
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.005)

@@ -1,0 +1,33 @@
+"""What the graph holds, in forms that tests can compare."""
+
+import json
+from importlib.resources import files
+
+
+def results(database):
+    rows = database.read(
+        "MATCH (a:Competitor)-[r:BEAT|DREW|SCHEDULED]->(b) "
+        "RETURN a.name + {BEAT: '>', DREW: '=', SCHEDULED: '?'}[type(r)] + b.name AS game "
+        "ORDER BY r.sequence"
+    )
+    return [row["game"] for row in rows]
+
+
+def whole_graph(database):
+    nodes = database.read("MATCH (n:Competitor) RETURN labels(n) AS labels, properties(n) AS node")
+    edges = database.read(
+        "MATCH (a:Competitor)-[r]->(b) RETURN a.key, type(r), properties(r), b.key"
+    )
+    rows = [row | {"labels": sorted(row["labels"])} for row in nodes] + edges
+    return sorted(json.dumps(row, sort_keys=True, default=str) for row in rows)
+
+
+def stale(database):
+    query = (files("graphrank.cypher") / "stale-pools.cypher").read_text(encoding="utf-8")
+    return {(row["season"], row["property"]) for row in database.read(query)}
+
+
+def value(database, cypher):
+    (row,) = database.read(cypher)
+    (only,) = row.values()
+    return only
