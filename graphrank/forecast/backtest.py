@@ -13,20 +13,27 @@ import polars as pl
 
 from graphrank.errors import InputError
 from graphrank.forecast.events import event_starts, is_event
-from graphrank.forecast.forecasting import COUNTS, chance_if_decided, competitions, forecast
+from graphrank.forecast.forecasting import (
+    COUNTS,
+    chance_if_decided,
+    competitions,
+    described,
+    forecast,
+)
 from graphrank.forecast.grid import parse_methods
 from graphrank.forecast.scoring import score_games
-from graphrank.games import POOL, SITES, Games
+from graphrank.games import POOL, Games
 from graphrank.narrowing import ALL_HISTORY, Narrowing, as_date
 from graphrank.parallel import run_all
 from graphrank.ratings.matchups import Matchups
+from graphrank.ratings.outside import lists_of
 from graphrank.ratings.spec import Spec
 from graphrank.sources import Source, gather
 
 log = logging.getLogger("graphrank")
 Day: TypeAlias = str | datetime.date | None
 DEFAULT_METHODS = ("strength", "elo", "colley", "rpi", "pagerank", "win-pct")
-EVEN = 1e-12
+LONG_AGO = datetime.date.min
 
 
 def backtest(
@@ -74,18 +81,23 @@ def backtest_games(
     1, 0.5 or 0. The first side is the host or, on neutral ground, the first by id.
     """
     specs = parse_methods(methods)
-    games = dated_rankings(gather(source, narrowing, history=ALL_HISTORY), trust_undated)
+    games = dated_rankings(gather(source, narrowing, history=ALL_HISTORY), specs, trust_undated)
     games = mark_cutoffs(games, start, until, None if event is None else is_event(games, event))
     parts = [part for part in competitions(games) if part.table["cutoff"].is_not_null().any()]
     tasks = [(part, spec) for spec in specs for part in parts]
     return pl.concat(run_all(_predict, tasks, "Backtesting"))
 
 
-def dated_rankings(games: Games, trust_undated: bool) -> Games:
-    if not trust_undated:
-        return games
-    always = pl.col("date").fill_null(datetime.date.min)
-    return replace(games, rankings=games.rankings.with_columns(always))
+def dated_rankings(games: Games, specs: Sequence[Spec], trust_undated: bool) -> Games:
+    """Only the outside ranks whose day is known, after checking that the methods have some."""
+    for system in dict.fromkeys(system for spec in specs for system in spec.systems):
+        if lists_of(games, system)["date"].is_null().all() and not trust_undated:
+            raise InputError(
+                f"The ranking '{system}' has no date, so it may have been made after the games "
+                "to predict. Give it a date column, or --trust-undated if it was known before."
+            )
+    date = pl.col("date").fill_null(LONG_AGO) if trust_undated else pl.col("date")
+    return replace(games, rankings=games.rankings.with_columns(date).drop_nulls("date"))
 
 
 def mark_cutoffs(games: Games, start: Day, until: Day, event: pl.Expr | None) -> Games:
@@ -138,24 +150,15 @@ def _predict(task: tuple[Games, Spec]) -> pl.DataFrame:
     days = [asked[name].to_physical().to_numpy().astype(np.float64) for name in ("date", "cutoff")]
     matchups = Matchups(*(asked[name].to_numpy() for name in ("first", "second", "site")), *days)
     result = forecast(replace(games, table=games.table.drop("cutoff")), spec, matchups)
-    chance = chance_if_decided(result)
-    first, second = (games.competitors[asked[side]] for side in ("first", "second"))
-    return first.select(
+    return described(games, matchups, result).select(
         pl.lit(spec.text).alias("method"),
         *POOL,
         asked["date"],
         asked["event"],
-        first=first["name"],
-        second=second["name"],
-        site=asked["site"].replace_strict(SITES, return_dtype=pl.String),
-        win=result.win,
-        draw=result.draw,
-        loss=1 - result.win - result.draw,
-        margin=pl.Series(result.margin, nan_to_null=True),
-        known=result.known & (np.abs(chance - 0.5) > EVEN),
-        probability=chance,
-        outcome=asked["outcome"],
-        actual_margin=asked["actual_margin"],
-        first_id=first["id"],
-        second_id=second["id"],
+        pl.exclude(*POOL, "first_id", "second_id"),
+        pl.Series("probability", chance_if_decided(result)),
+        asked["outcome"],
+        asked["actual_margin"],
+        "first_id",
+        "second_id",
     )

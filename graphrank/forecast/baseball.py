@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from graphrank.forecast.knockout import Outlook, Pick
+from graphrank.forecast.knockout import Outlook, Pick, with_hosts
 from graphrank.graph import Floats, Ints
 
 # Plays one game between two sides, and returns the winner and the loser.
@@ -64,8 +64,7 @@ def championship(regionals: Ints, hosts: Ints, neutral: Floats, at_home: Floats)
     """
     hosting = np.zeros(len(neutral))
     hosting[hosts] = np.arange(len(hosts), 0, -1)
-    advantage = hosting[:, None] - hosting
-    local = np.select([advantage > 0, advantage < 0], [at_home, 1 - at_home.T], neutral)
+    local = with_hosts(hosting, neutral, at_home)
     plan = [("regional", 4, local), ("super_regional", 2, local)]
     plan += [("world_series", 4, neutral), ("final", 2, neutral)]
     favourites = regionals[:, [0, 3, 1, 2]].ravel().tolist()

@@ -39,9 +39,11 @@ def calibrated(past: Results, gaps: Gaps, site: Ints, cutoff: Floats) -> Forecas
     odds, draw, margin = np.zeros((3, len(site)))
     lessons = _lessons(np.searchsorted(past.time, cutoff))
     coefficients = PRIOR
+    # A poll may speak on few games, so only those on which the method spoke fill the sample.
+    spoken = np.concatenate([[0], np.cumsum(past.gaps.known)])
     for count in np.unique(lessons):
         rows = lessons == count
-        sample = slice(max(0, count - MOST_GAMES), count)
+        sample = slice(np.searchsorted(spoken, spoken[count] - MOST_GAMES), count)
         terms, drawn = taught[sample], past.drawn[sample]
         decided = terms[~drawn]
         coefficients = fit_logistic(
@@ -51,9 +53,8 @@ def calibrated(past: Results, gaps: Gaps, site: Ints, cutoff: Floats) -> Forecas
         odds[rows] = now = (asked[rows] @ coefficients).clip(-SUREST, SUREST)
         draw[rows] = _draws(then, drawn, now)
         margin[rows] = _margins(then, past.margin[sample], now)
-    known = (gaps.rank != 0) | (gaps.lone != 0)
     margin = np.where(np.isnan(gaps.points), margin, gaps.points)
-    return Forecast((1 - draw) * expit(odds), draw, margin, known)
+    return Forecast((1 - draw) * expit(odds), draw, margin, gaps.known)
 
 
 def _terms(gaps: Gaps, site: Ints) -> Floats:

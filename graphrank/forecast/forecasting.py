@@ -11,13 +11,14 @@ import polars as pl
 
 from graphrank.forecast.calibration import MOST_GAMES, Results, calibrated
 from graphrank.forecast.gaps import Gaps, Pairings, gaps_before
-from graphrank.games import Games
+from graphrank.games import POOL, SITES, Games
 from graphrank.graph import Floats, Graph
 from graphrank.ratings.matchups import Forecast, Matchups
 from graphrank.ratings.spec import Spec
 
 COUNTS = pl.col("rated") & (pl.col("weight") > 0)
 AFTER_ALL_DATES = 1e9
+EVEN = 1e-12
 
 
 def forecast(games: Games, spec: Spec, matchups: Matchups) -> Forecast:
@@ -35,12 +36,33 @@ def competitions(games: Games) -> list[Games]:
 
 
 def seasons_needed(spec: Spec) -> int:
-    """Even a method without history needs the last season, to learn what its gaps are worth."""
-    return max(1, spec.history)
+    """Even a method without history needs the last season, to learn what its gaps are worth.
+
+    An outside ranking needs more, as it may have been published only as each season ended.
+    """
+    return max(10 if spec.systems else 1, spec.history)
 
 
 def chance_if_decided(forecast: Forecast) -> Floats:
     return forecast.win / (1 - forecast.draw)
+
+
+def described(games: Games, matchups: Matchups, forecast: Forecast) -> pl.DataFrame:
+    """The forecasts as a table, with the sides' names and their pool."""
+    first, second = games.competitors[matchups.first], games.competitors[matchups.second]
+    return first.select(
+        first=first["name"],
+        second=second["name"],
+        site=pl.Series(matchups.site).replace_strict(SITES, return_dtype=pl.String),
+        win=forecast.win,
+        draw=forecast.draw,
+        loss=1 - forecast.win - forecast.draw,
+        margin=pl.Series(forecast.margin, nan_to_null=True),
+        known=forecast.known & (np.abs(chance_if_decided(forecast) - 0.5) > EVEN),
+        **{part: part for part in POOL},
+        first_id=first["id"],
+        second_id=second["id"],
+    )
 
 
 def _from_ratings(games: Games, spec: Spec, matchups: Matchups) -> Forecast:
@@ -49,7 +71,7 @@ def _from_ratings(games: Games, spec: Spec, matchups: Matchups) -> Forecast:
     time = _times(graph.column("date"))
     order = np.argsort(time, kind="stable")
     low, high = np.searchsorted(time[order], [matchups.cutoff.min(), matchups.cutoff.max()])
-    past = order[max(0, low - MOST_GAMES) : high]
+    past = order[0 if spec.systems else max(0, low - MOST_GAMES) : high]
     asked = len(matchups.first)
     pairings = Pairings(
         np.concatenate([matchups.first, graph.winner[past]]),

@@ -13,7 +13,7 @@ from scipy.special import ndtri
 from graphrank.errors import MethodError
 from graphrank.forecast.replay import replay
 from graphrank.games import SIDES, Games
-from graphrank.graph import Floats, Ints, pool_graphs
+from graphrank.graph import Bools, Floats, Ints, pool_graphs
 from graphrank.narrowing import in_pools, pools_of, with_history
 from graphrank.parallel import run_all
 from graphrank.ratings.rating import Rating, ranks
@@ -40,6 +40,10 @@ class Gaps(NamedTuple):
     lone: Floats  # if only one side is rated: the share of the pool that it is not behind
     experience: Floats  # the harmonic mean of the two sides' games so far
     points: Floats  # the method's own margin; NaN unless its scores are in points
+
+    @property
+    def known(self) -> Bools:
+        return np.logical_or(self.rank, self.lone)
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,12 @@ def opening_games(tree: Tree) -> list[tuple[int, int]]:
     return opening_games(top) + opening_games(bottom)
 
 
+def with_hosts(claim: Floats, neutral: Floats, at_home: Floats) -> Floats:
+    """The chance that i beats j, where the side with the higher claim plays at home."""
+    lead = claim[:, None] - claim
+    return np.select([lead > 0, lead < 0], [at_home, 1 - at_home.T], neutral)
+
+
 def round_name(depth: int) -> str:
     return ROUNDS[depth] if depth < len(ROUNDS) else f"round_of_{2**depth}"
 

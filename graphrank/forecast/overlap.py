@@ -16,6 +16,7 @@ from graphrank.forecast.grid import parse_methods
 from graphrank.games import POOL, SIDES, Games, Pool
 from graphrank.narrowing import Narrowing, in_pools, narrow
 from graphrank.ranking import rate_pools
+from graphrank.ratings.outside import NoList
 from graphrank.ratings.spec import Spec
 from graphrank.sources import Source, gather
 
@@ -42,7 +43,7 @@ def top_overlap(
         raise InputError(f"--top must be at least 1, not {top}.")
     specs = parse_methods(methods)
     history = max(spec.history for spec in specs)
-    games = dated_rankings(gather(source, narrowing, history=history), trust_undated)
+    games = dated_rankings(gather(source, narrowing, history=history), specs, trust_undated)
     chosen = is_event(games, event)
     marked = mark_cutoffs(games, start, until, chosen).table
     pools = games.competitors.select(POOL)[marked["winner"]]
@@ -59,7 +60,6 @@ def top_overlap(
             best[pool] = games.competitors["id"].gather(finishers(*ends)[:top])
         competitors = games.competitors.with_columns(selected=in_pools(best))
         before = narrow(replace(games, competitors=competitors), {"before": cutoff}, history)
-        before = replace(before, rankings=before.rankings.drop_nulls("date"))
         for spec in specs:
             leaders = _leaders(before, spec, top)
             rows += [
@@ -70,8 +70,12 @@ def top_overlap(
 
 
 def _leaders(games: Games, spec: Spec, top: int) -> dict[Pool, set[str]]:
+    try:
+        rated = rate_pools(games, [spec])
+    except NoList:  # it was published only in other seasons
+        return {}
     leaders = {}
-    for part in rate_pools(games, [spec]):
+    for part in rated:
         scores = part.ratings[0].scores
         order = np.argsort(-scores, kind="stable")[: min(top, int((~np.isnan(scores)).sum()))]
         leaders[part.pool] = set(part.competitors["id"].gather(order))

@@ -37,7 +37,7 @@ def replay(games: Games, spec: Spec, cutoffs: Floats) -> Iterator[Rating | Metho
     nodes, part = np.arange(0), games
     for cutoff in cutoffs:
         active = debut < cutoff
-        if spec.method.name == "outside":  # a preseason poll needs no games
+        if spec.systems:  # a preseason poll needs no games
             active[games.rankings["competitor"].filter(published <= cutoff).to_numpy()] = True
         if active.sum() > len(nodes):
             nodes = np.flatnonzero(active)

@@ -12,15 +12,14 @@ from graphrank.narrowing import narrow, season_order
 log = logging.getLogger("graphrank")
 
 
-def one_season(games: Games, history: int, among: Iterable[str] | None = None) -> Games:
-    """Select the latest selected season with a played game; one of `among`, if that is given."""
+def one_season(games: Games, history: int, among: Iterable[str] = ()) -> Games:
+    """Select the latest selected season with a played game; one of `among`, if it has any."""
     playing = games.competitors[games.table["winner"].unique()].filter("selected")
     competitions = sorted(playing["competition"].unique())
     if len(competitions) > 1:
         raise InputError(f"Choose a --competition from: {', '.join(competitions)}.")
     seasons = sorted(playing["season"].unique(), key=season_order)
-    if among is not None and seasons != [""]:
-        wanted = set(among)
+    if (wanted := set(among)) and seasons != [""]:
         if wanted.isdisjoint(seasons):
             raise InputError(
                 f"The list is for other seasons than the games ({', '.join(seasons)}). "

@@ -85,6 +85,7 @@ def command(
     predictions = graphrank.backtest_games(source, **test)
     scores = graphrank.score_games(predictions, by=by, benchmark=benchmark)
     if top:
+        test["event"] = predictions["event"][0]
         scores = _with_overlap(scores, graphrank.top_overlap(source, top=top, **test))
     if plot:
         save_plot("backtest", scores, plot)

@@ -6,6 +6,7 @@ import click
 
 import graphrank
 from graphrank.cli import options
+from graphrank.cli.sections import sections
 
 if TYPE_CHECKING:
     from graphrank.games import Games
@@ -47,8 +48,5 @@ def command(
     """
     chosen: dict[str, Any] = {"methods": methods} if methods else {}
     comparison = graphrank.compare(source, **chosen, **narrowing)
-    tables = [show or "ranks"] if show or output_format != "table" else list(TITLES)
-    for index, name in enumerate(tables):
-        if tables[1:]:
-            click.echo("\n" * bool(index) + f"== {TITLES[name]} ==")
+    for name in sections(TITLES, show, output_format):
         options.show_pools(getattr(comparison, name), output_format, top if name == "ranks" else 0)

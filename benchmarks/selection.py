@@ -1,0 +1,120 @@
+"""At-large selection and seeding against the real NCAA men's fields of 2012 to 2016."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import click
+import numpy as np
+import polars as pl
+
+import graphrank
+from benchmarks.harness import Options
+from graphrank.forecast.selector import COMMITTEE
+from graphrank.games import Games
+
+SCORED = range(2012, 2017)
+INELIGIBLE = pl.DataFrame(
+    [
+        (2003, "Fresno St"),
+        (2003, "Georgia"),
+        (2003, "Michigan"),
+        (2005, "Ohio St"),
+        (2010, "USC"),
+        (2013, "Connecticut"),
+        (2015, "Syracuse"),
+        (2016, "Louisville"),
+        (2016, "SMU"),
+    ],
+    ["season", "team"],
+    orient="row",
+)
+
+
+def run(options: Options) -> Iterator[pl.DataFrame]:
+    if options.data is None:
+        raise click.UsageError("selection needs --data.")
+    logging.getLogger("graphrank").setLevel(logging.ERROR)
+    kaggle = options.data / "ncaab-kaggle"
+    games = _seasons(options.data, options.scratch)
+    seeds = kaggle / "MNCAATourneySeeds.csv"
+    fitted = graphrank.fit_selector(games, seeds, without=SCORED, ineligible=INELIGIBLE)
+    yield pl.DataFrame(
+        {
+            "weights": name,
+            "fitted": " ".join(map(str, value)),
+            "shipped": np.array_equal(value, getattr(COMMITTEE, name)),
+        }
+        for name, value in asdict(fitted).items()
+    )
+    unaided = replace(games, rankings=games.rankings.clear())
+    rows = [_score(games, unaided, kaggle, season) for season in SCORED]
+    table = pl.DataFrame(rows).with_columns(pl.col("season").cast(pl.String))
+    yield table.vstack(table.select(pl.lit("all").alias("season"), pl.exclude("season").sum()))
+
+
+def _seasons(data: Path, scratch: Path) -> Games:
+    """2003 to 2019 from both editions of the results, with Pomeroy's ranks on Selection Sunday."""
+    kaggle = data / "ncaab-kaggle"
+    for lookup in ("MTeams.csv", "MSeasons.csv", "MTeamConferences.csv"):
+        (scratch / lookup).write_bytes((kaggle / lookup).read_bytes())
+    recent = pl.read_csv(kaggle / "MRegularSeasonCompactResults.csv")
+    early = pl.read_csv(
+        data / "ncaab-kaggle-old/RegularSeasonCompactResults.csv", new_columns=recent.columns
+    )
+    results = pl.concat([early.filter(pl.col("Season") < 2010), recent])
+    path = scratch / "MRegularSeasonCompactResults.csv"
+    results.filter(pl.col("Season").is_between(2003, 2019)).write_csv(path)
+    return graphrank.read(path, rankings=data / "ncaab-published-ranks/M_massey_features.csv")
+
+
+def _score(games: Games, unaided: Games, kaggle: Path, season: int) -> dict[str, int]:
+    field = _real_field(kaggle, season)
+    at_large = set(field.filter(~pl.col("automatic"))["id"])
+    automatic = field.filter("automatic")["id"].to_list()
+    given = {"season": season, "places": len(at_large), "ineligible": INELIGIBLE}
+
+    def found(teams: pl.DataFrame) -> int:
+        return len(at_large & set(teams["id"]))
+
+    row = {"season": season, "at_large": len(at_large)}
+    chosen = {}
+    for name, source, selector in [
+        ("tree", games, "tree"),
+        ("fitted", games, "fitted"),
+        ("tree_no_pom", unaided, "tree"),
+        ("fitted_no_pom", unaided, "fitted"),
+    ]:
+        chosen[name] = graphrank.select(source, selector, automatic=automatic, **given).teams
+        row[name] = found(chosen[name].filter(bid="at-large"))
+    waiting = chosen["tree"].drop_nulls("order")
+    row |= {name: found(waiting.sort(name).head(len(at_large))) for name in ("rpi", "power")}
+    inferred = graphrank.select(games, **given).teams.filter(bid="automatic")
+    miss = chosen["fitted"].drop_nulls("seed").join(field, "id")
+    miss = (miss["seed"] - miss["real_seed"]).abs()
+    return row | {
+        "automatic": len(automatic),
+        "inferred": len(set(automatic) & set(inferred["id"])),
+        "seeded": miss.len(),
+        "exact": int((miss == 0).sum()),
+        "within_1": int((miss <= 1).sum()),
+    }
+
+
+def _real_field(kaggle: Path, season: int) -> pl.DataFrame:
+    """A conference without a tournament, the Ivy League, had one team: its champion."""
+    seeds, members, finals = (
+        pl.read_csv(kaggle / f"M{name}.csv").filter(Season=season).drop("Season")
+        for name in ("NCAATourneySeeds", "TeamConferences", "ConferenceTourneyGames")
+    )
+    finals = finals.sort("DayNum").unique("ConfAbbrev", keep="last")
+    return (
+        seeds.join(members, "TeamID")
+        .join(finals, "ConfAbbrev", "left")
+        .select(
+            id=pl.col("TeamID").cast(pl.String),
+            real_seed=pl.col("Seed").str.slice(1, 2).cast(pl.Int64),
+            automatic=(pl.col("TeamID") == pl.col("WTeamID")).fill_null(True),
+        )
+    )
