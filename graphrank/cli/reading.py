@@ -31,6 +31,27 @@ READ_OPTIONS = {
     "skip_bad_rows": click.option(
         "--skip-bad-rows", is_flag=True, help="List the rows that cannot be read, and go on."
     ),
+    "aliases": click.option(
+        "--aliases", metavar="FILE", help="Other spellings to merge: columns alias and name."
+    ),
+    "roster": click.option(
+        "--roster", metavar="FILE", help="Each competitor's conference, school or division."
+    ),
+    "only_roster": click.option(
+        "--only-roster", is_flag=True, help="Leave out games against those not on the roster."
+    ),
+    "rankings": click.option(
+        "--rankings",
+        multiple=True,
+        metavar="FILE",
+        callback=lambda _, __, files: files or None,
+        help="Polls, seeds or other outside ranks, to use as methods; repeat it for several.",
+    ),
+    "ranked_on": click.option(
+        "--ranked-on",
+        metavar="DATE",
+        help="When rankings without a date were known: a date, or Kaggle's day number.",
+    ),
 }
 
 

@@ -87,7 +87,7 @@ def _games(competitors: pl.DataFrame, rows: pl.DataFrame) -> Games:
     if turned.any():
         columns["site"] = pl.when(turned).then(-pl.col("site")).otherwise("site")
     table = rows.with_columns(**columns).drop("sign", "^(first|second).*$")
-    margins = [pl.col("margin").abs()] if "margin" in table.columns else []
+    margins = [pl.col("margin")] if "margin" in table.columns else []
     if "winner_score" in table.columns:
         margins.insert(0, pl.col("winner_score") - pl.col("loser_score"))
     if margins:

@@ -27,6 +27,7 @@ SITES: dict[str, object] = {
     **dict.fromkeys(["away", "a", "@", "at", "road", "v", "visitor", "-1"], -1),
     **dict.fromkeys(["neutral", "n", "neutral site", "0"], 0),
 }
+EXTRA_BASES = {"h": 1, "2b": 1, "3b": 2, "hr": 3}  # what each adds to the total bases
 OF_A_SIDE = ("id", "score", "conference", "school")
 
 
@@ -56,7 +57,7 @@ def clean(
         fault = "more cells than the header has; quote any name that holds the separator"
         draft.refuse(draft.labels("overflow").is_not_null(), fault)
     rows = cells.select("file", "line").with_columns(
-        *read_outcomes(draft), *_days(draft, listing.day_first), *_details(draft)
+        *read_outcomes(draft), *_days(draft, listing), *_details(draft)
     )
     if "date" in draft:
         rows = _without_future_draws(rows)
@@ -67,7 +68,7 @@ def clean(
     return Cleaned(entries, rows.filter(~draft.bad) if draft.bad.any() else rows)
 
 
-def _days(draft: Draft, day_first: bool | None) -> list[pl.Series]:
+def _days(draft: Draft, listing: Listing) -> list[pl.Series]:
     """Each row's `date`, and its `order` within the day where that is not the file's."""
     order = (
         [draft.numbers("order", "place in the order").alias("order")] if "order" in draft else []
@@ -80,7 +81,7 @@ def _days(draft: Draft, day_first: bool | None) -> list[pl.Series]:
     values, index = distinct(cells.select(keys))
     if not several:
         values = values.with_columns(file=pl.lit(cells["file"].first()))
-    days = read_dates(values, draft.problems.origins, day_first)
+    days = read_dates(values, draft.problems.origins, listing.day_first)
     year = days["date"].dt.year()
     latest = datetime.date.today().year + MOST_YEARS_AHEAD
     faults = {
@@ -90,7 +91,7 @@ def _days(draft: Draft, day_first: bool | None) -> list[pl.Series]:
     for fault, wrong in faults.items():
         if wrong.any():
             draft.refuse(wrong.gather(index), fault, "date")
-    if "season" in draft:
+    if "season" in draft and listing.dated_seasons:
         began = values["season"].str.extract(r"^\s*((?:18|19|20)[0-9]{2})(?:$|\D)").cast(pl.Int32)
         if (outside := (year - began).abs() > 1).any():
             draft.refuse(outside.gather(index), "'{}' is not in season {}", "date", "season")
@@ -133,6 +134,11 @@ def _details(draft: Draft) -> list[pl.Series]:
         side, _, figure = role.partition("_")
         if side in SIDES and figure and figure not in (*OF_A_SIDE, *POOL, "kind"):
             details[role] = draft.read(role, number(WORD), "is not a number")
+    for side in SIDES:
+        if all(f"{side}_{hit}" in details for hit in EXTRA_BASES):
+            bases = sum(details[f"{side}_{hit}"] * more for hit, more in EXTRA_BASES.items())
+            given = details.get(f"{side}_tb", pl.lit(None))
+            details[f"{side}_tb"] = pl.select(pl.coalesce(bases, given)).to_series()
     return [column.alias(name) for name, column in details.items()]
 
 
@@ -158,7 +164,7 @@ def _sites(draft: Draft) -> pl.Series:
         # A few of many courts or towns may be called "A" or share a team's name.
         if venues.count() * 2 > draft.cells["venue"].count():
             told.append(venues)
-    usual = pl.repeat(int(draft.lead == "home"), draft.cells.height, dtype=pl.Int8)
+    usual = pl.repeat(1 if draft.lead == "home" else None, draft.cells.height, dtype=pl.Int8)
     return pl.select(pl.coalesce(*told, usual).cast(pl.Int8)).to_series()
 
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from graphrank.reading.layout import SIDES, Lead
@@ -35,7 +37,7 @@ PAIRS = [
 ]  # fmt: skip
 # Without a noun these head counts in standings and box scores, not names.
 NOT_NAMES = {"w", "l", "h", "v", "r", "1", "2", "win", "loss", "lose", "tm", ""}
-SCORES = "score points pts goals runs runsscored scored finalscore ftgoals goalsft scores goal sets"
+SCORES = "score points pts goals runs runsscored runsscore scored finalscore ftgoals goalsft scores goal sets"
 OF_A_SIDE = {
     "": "name  displayname fullname abbreviation abbr code",
     "id": "id apiid",
@@ -68,7 +70,7 @@ OF_A_GAME = {
     "date": "date gamedate matchdate gameday dateutc datetime startdate tourneydate eventdate "
     "boutdate dategame scheduledate gamedateest utcdate kickoff starttime timestamp playedon "
     "playedat datum fecha",
-    "season": "season seasonyear scheduleseason yearid year",
+    "season": "season seasonyear scheduleseason year yearid",
     "division": "division weightclass wtclass wt div gender sex",
     "competition": "competition",
     "conference": "conference conf",
@@ -104,6 +106,7 @@ class Columns:
     places: dict[str, int]
 
 
+@lru_cache(maxsize=4096)
 def _bare(key: str) -> str:
     return re.sub(NOUNS, "", key)
 
@@ -117,22 +120,46 @@ def _side_of(key: str) -> tuple[Pair, int] | None:
     return None
 
 
-def _place(keys: Sequence[str], words: Iterable[str], endings: str) -> int | None:
-    bare = {_bare(key): place for place, key in reversed(list(enumerate(keys))) if key}
-    spellings = (
+def _matches(keys: Sequence[str], words: Sequence[str], endings: str) -> list[int]:
+    """The places of the columns named by one of a side's words and an ending, the best first."""
+    spellings = [
         spelling
-        for ending in endings.split(" ")
         for word in words
+        for ending in endings.split(" ")
         for spelling in (word + ending, ending + word)
-    )
-    return next((bare[spelling] for spelling in spellings if spelling in bare), None)
+    ]
+    found = [place for place, key in enumerate(keys) if key and _bare(key) in spellings]
+    return sorted(found, key=lambda at: (spellings.index(_bare(keys[at])), -len(keys[at])))
 
 
-def _names(keys: Sequence[str], words: Sequence[str]) -> int | None:
+def _place(keys: Sequence[str], words: Sequence[str], endings: str) -> int | None:
+    return next(iter(_matches(keys, words, endings)), None)
+
+
+def _name_places(keys: Sequence[str], words: Sequence[str]) -> list[int]:
+    """Beside a winner or a wrestler, a column of teams holds their schools."""
     usable = ["" if key in NOT_NAMES else key for key in keys]
     if len(words[0]) == 1:
         words = [*words, f"p{words[0]}", f"t{words[0]}"]
-    return _place(usable, words, OF_A_SIDE[""])
+    found = _matches(usable, words, OF_A_SIDE[""])
+    last = ("name", "code", "abbr", "abbreviation", "school")
+    return sorted(
+        found, key=lambda at: (keys[at].endswith(last[1:]) or keys[at] in last, "team" in keys[at])
+    )
+
+
+def _names(keys: Sequence[str], words: Sequence[str]) -> int | None:
+    return next(iter(_name_places(keys, words)), None)
+
+
+def _both_names(keys: Sequence[str], pair: Pair) -> list[int | None]:
+    """Each side's column of names, alike in form if possible: home_team goes with away_team."""
+    first, second = (_name_places(keys, words.split(" ")) for words in pair[1:])
+    if pair.lead != "team":
+        for one, other in product(first, second):
+            if ("team" in keys[one]) == ("team" in keys[other]):
+                return [one, other]
+    return [next(iter(places), None) for places in (first, second)]
 
 
 def _side_role(role: str, pair: Pair) -> str | None:
@@ -182,10 +209,11 @@ def _sides(keys: Sequence[str], pair: Pair, mapped: Mapping[str, int | None]) ->
     """The places of both sides' columns under this pair of words; empty without both names."""
     asked = {_side_role(role, pair): at for role, at in mapped.items() if role not in OF_A_GAME}
     free = ["" if place in mapped.values() else key for place, key in enumerate(keys)]
+    free = ["" if key == "id" else key for key in free]  # a row's own, never a side's
     found: dict[str, int | None] = {}
-    for side, listed in zip(SIDES, pair[1:], strict=True):
+    for side, listed, usual in zip(SIDES, pair[1:], _both_names(free, pair), strict=True):
         words = listed.split(" ")
-        name = asked.get(side, _names(free, words))
+        name = asked.get(side, usual)
         if side in asked and name is not None and name < len(keys):
             # A side's other columns go with its names: under home=Away, away_score is the home's.
             own = _side_of(keys[name])
@@ -195,6 +223,10 @@ def _sides(keys: Sequence[str], pair: Pair, mapped: Mapping[str, int | None]) ->
             role = f"{side}_{part}"
             place = asked.get(role, _place(free, words, endings)) if part else None
             found[role] = None if place == name else place
+        if name is not None and name < len(keys) and "team" not in keys[name]:
+            teams = [key if "team" in key else "" for key in free]
+            if f"{side}_school" not in asked and found[f"{side}_school"] is None:
+                found[f"{side}_school"] = _place(teams, words, "")
         found[side] = found[f"{side}_id"] if name is None else name
     if None in (found["first"], found["second"]) or found["first"] == found["second"]:
         return {}

@@ -6,7 +6,8 @@ import logging
 
 import polars as pl
 
-from graphrank.reading.problems import Problems, counted
+from graphrank.reading.problems import Problems
+from graphrank.views.words import counted
 
 log = logging.getLogger("graphrank")
 LEAST_AGREEMENT = {True: 0.5, False: 0.9}  # of the two sides' lists, with dates and without

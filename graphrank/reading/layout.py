@@ -25,6 +25,10 @@ class Seasons(NamedTuple):
     name: Callable[[pl.Expr], pl.Expr]
 
 
+# For files that may be of any sport: an autumn start is that year's season, a later one the next's.
+BY_CLOSING_YEAR = Seasons(10, lambda began: began + 1)
+
+
 @dataclass(frozen=True)
 class Listing:
     """A sheet's rows under the names of their roles, not yet cleaned or checked.
@@ -38,6 +42,7 @@ class Listing:
     kind: str = "Team"
     day_first: bool | None = None
     seasons: Seasons | None = None
+    dated_seasons: bool = True  # whether a date must lie near the year that names its season
     columns: Sequence[str] = ()  # the headings used, where they were recognised by name
     rankings: pl.LazyFrame | None = None  # outside ranks that came with the games
 

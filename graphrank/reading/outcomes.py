@@ -68,8 +68,11 @@ def read_outcomes(draft: Draft) -> pl.DataFrame:
     for role in ("victor", "won", "result", "score"):
         if role in draft:
             tell(**_stated(draft, role, lenient=scored or "sign" in told))
-    if "margin" in draft and "first_score" not in told:
-        tell(margin=draft.read("margin", number(WORD), "is no margin"))
+    if "margin" in draft:
+        decisive = not (told or scored or draft.lead == "winner")
+        # Margins tell who won only where nothing else does, since they often have no sign.
+        margin = draft.read("margin", number(WORD), "is no margin", none="^$" if decisive else "")
+        tell(margin=margin.abs(), **{"sign": margin.sign().cast(pl.Int8)} if decisive else {})
     if "drawn" in draft:
         tell(drawn=draft.flags("drawn", d=True, draw=True, tie=True))
     if "played" in draft:
@@ -114,8 +117,7 @@ def _decided(draft: Draft, facts: pl.DataFrame) -> pl.DataFrame:
             first_score=pl.when(turned).then(second).otherwise(first),
             second_score=pl.when(turned).then(first).otherwise(second),
         )
-    lead = pl.coalesce(first - second, fact("margin", pl.Float64))
-    facts = facts.with_columns(shown=lead.sign().cast(pl.Int8))
+    facts = facts.with_columns(shown=(first - second).sign().cast(pl.Int8))
     shown, drawn = pl.col("shown"), pl.when(fact("drawn")).then(pl.lit(0, pl.Int8))
     if draft.lead == "winner":
         # Level scores are a draw, unless a column says that the game was decided.
@@ -136,10 +138,12 @@ def _decided(draft: Draft, facts: pl.DataFrame) -> pl.DataFrame:
     draft.refuse(checks["lower"], "the winner has the lower score")
     draft.refuse(checks["unequal"], "a draw has unequal scores")
     columns = {"sign": pl.when(~unplayed).then(pl.coalesce(stated, shown))}
-    for name in {"first_score", "second_score", "margin"} & set(facts.columns):
+    for name in {"first_score", "second_score"} & set(facts.columns):
         columns[name] = pl.col(name)
         if "result" in facts.columns:
             columns[name] = pl.when(~stopped | (stated * shown > 0)).then(name)
+    if "margin" in facts.columns:
+        columns["margin"] = pl.col("margin")
     if {"result", "rated"} & set(facts.columns):
         columns["result"] = fact("result", pl.String)
         columns["rated"] = pl.coalesce(fact("rated"), ~columns["result"].is_in(UNRATED), True)
@@ -161,7 +165,7 @@ def _stated(draft: Draft, role: str, *, lenient: bool) -> dict[str, pl.Series]:
         result=win_type(WORD),
         unplayed=WORD.str.contains(NOT_PLAYED),
     )
-    values = _with_scores(values, games_only=draft.lead == "either")
+    values = _with_scores(values, draft)
     if not lenient and draft.lead != "winner" and values["amount"].is_not_null().any():
         values = _with_numbers(values, draft, role)
     known = pl.any_horizontal(
@@ -178,6 +182,8 @@ def _stated(draft: Draft, role: str, *, lenient: bool) -> dict[str, pl.Series]:
     if not lenient and draft.lead != "winner":
         fault = "'{}' does not say whether {} or {} won"
         draft.refuse(~facts["known"], fault, role, "first", "second")
+    if role == "won" and lenient:  # not to have won may be to have drawn
+        facts = facts.with_columns(pl.when(pl.col("sign") >= 0).then("sign"))
     if "first_score" in draft:
         facts = facts.drop("first_score", "second_score")
     return facts.drop("known").to_dict()
@@ -197,11 +203,12 @@ def _signs(draft: Draft, role: str) -> dict[str, object]:
     return signs
 
 
-def _with_scores(values: pl.DataFrame, *, games_only: bool) -> pl.DataFrame:
+def _with_scores(values: pl.DataFrame, draft: Draft) -> pl.DataFrame:
     """Add the scores written as 3-1 or 3:1, or the sets won in 6-4 3-6 6-2."""
     # What follows in brackets is a half-time score, a tie-break or a shoot-out.
     text = WORD.str.replace(r"^(\d+) ?: ?(\d+)( .*)?$", "$1-$2")
-    text = pl.when(pl.col("result").is_null()).then(text).otherwise(WORD)
+    # Beside a way of winning, 4:25 is the time of a fall.
+    text = pl.when(pl.col("result").is_null(), "win_type" not in draft).then(text).otherwise(WORD)
     text = text.str.replace_all(r"(\d) ?\([^)]*\)", "$1").str.replace(r"[ ,]+\d+-\d+ pen.*", "")
     text = pl.when(~WORD.str.contains(r"^\d+[-/.]\d+[-/.]\d+")).then(text)
 
@@ -221,7 +228,7 @@ def _with_scores(values: pl.DataFrame, *, games_only: bool) -> pl.DataFrame:
     )
     first, second = pl.col("first_score"), pl.col("second_score")
     shares, halves = values.select(a=(first + second == 1).all(), b=(first == 0.5).any()).row(0)
-    if shares and (halves or games_only):  # 1-0, 0-1 and ½-½ are results, not scores
+    if shares and (halves or draft.lead == "either"):  # 1-0, 0-1 and ½-½ are results, not scores
         values = values.with_columns(
             sign=pl.coalesce("sign", (first - second).sign().cast(pl.Int8)),
             first_score=pl.lit(None, pl.Float64),

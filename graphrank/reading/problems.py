@@ -10,14 +10,11 @@ import polars as pl
 
 from graphrank.errors import InputError
 from graphrank.reading.files import Origin
+from graphrank.views.words import counted
 
 log = logging.getLogger("graphrank")
-MOST_LISTED = 1000
+MOST_LISTED = 10_000
 LONGEST_CAUSE = 200
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @dataclass

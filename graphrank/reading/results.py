@@ -2,27 +2,30 @@
 
 from __future__ import annotations
 
+import datetime
 import logging
 import os
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import polars as pl
 
 from graphrank.errors import InputError
 from graphrank.games import Games
+from graphrank.reading.aliases import Aliases, apply_aliases, read_aliases, renamed
 from graphrank.reading.assembly import assemble, combine
 from graphrank.reading.cleaning import clean
 from graphrank.reading.dates import ORDERS
+from graphrank.reading.doubts import point_out
 from graphrank.reading.files import Origin
-from graphrank.reading.formats import Tables, open_sheets
-from graphrank.reading.layout import Layout, candidates, layouts
+from graphrank.reading.formats import Tables
+from graphrank.reading.layout import candidates
 from graphrank.reading.problems import Problems
-from graphrank.reading.sheet import Sheet, joined
+from graphrank.reading.rankings import Dating, apply_rankings, with_ranks
+from graphrank.reading.recognition import recognised
+from graphrank.reading.roster import apply_roster
 from graphrank.reading.summary import summary
-from graphrank.reading.tables import check_roles, not_recognised, with_map
 
 log = logging.getLogger("graphrank")
 
@@ -37,17 +40,22 @@ def read(
     columns: Mapping[str, str] | None = None,
     dates: str | None = None,
     skip_bad_rows: bool = False,
+    aliases: Aliases | None = None,
+    roster: Tables | None = None,
+    only_roster: bool = False,
+    rankings: Tables | None = None,
+    ranked_on: str | int | datetime.date | None = None,
 ) -> Games:
     """Read a file, several, standard input ("-") or a DataFrame, recognising the layout.
 
     `competition`, `season` and `division` label data that has no such column. `columns` names
     the column for a role, as in {"home": "Host"}. `dates` is "day-first" or "month-first", for
     a column that does not show which. A row that cannot be read is an error that lists all such
-    rows, unless `skip_bad_rows`.
+    rows, unless `skip_bad_rows`. The other keywords are those of `read_sides`.
     """
-    if dates is not None and dates not in ORDERS:
-        raise InputError(f"Dates cannot be '{dates}'. Choose from: {', '.join(ORDERS)}.")
-    found = _recognised(source, candidates(layout), columns or {})
+    day_first = _day_first(dates)
+    pairs = read_aliases(() if aliases is None else aliases)
+    found = recognised(source, candidates(layout), columns or {})
     origins = {file: origin for _, sheet in found for file, origin in sheet.origins.items()}
     labels = {
         "competition": competition or _common_name(origins.values()),
@@ -55,72 +63,82 @@ def read(
         "division": None if division is None else str(division),
     }
     problems, left_out = Problems(origins), Counter[str]()
-    parts, readings = [], {}
+    parts, readings, ranks = [], {}, []
     while found:  # each file's text is let go once it is read
         chosen, sheet = found.pop(0)
         listing = chosen.read(sheet)
-        if dates is not None:
-            listing = replace(listing, day_first=ORDERS[dates])
+        if day_first is not None:
+            listing = replace(listing, day_first=day_first)
+        if listing.rankings is not None:
+            ranks.append(listing.rankings.collect())
         part = clean(listing, labels, problems, left_out)
         parts.append(replace(part, rows=part.rows.with_columns(own=pl.lit(listing.lead == "team"))))
         readings[chosen.description] = listing.columns
         del sheet, listing
-    games, repeated = assemble(combine(parts), problems)
+    cleaned = combine(parts)
+    if pairs.height:  # before games are compared, so that a game under two spellings is one
+        cleaned = replace(cleaned, entries=renamed(cleaned.entries, pairs))
+    games, repeated = assemble(cleaned, problems)
+    for rows in filter(len, ranks):
+        games = with_ranks(games, rows, problems)
     left_out["bad row"] = problems.settle(skip_bad_rows)
     if games.competitors.is_empty():
         names = ", ".join(origin.name for origin in origins.values())
         raise InputError(f"There are no games in {names}. Give a file with rows of results.")
     if log.isEnabledFor(logging.INFO):
         log.info("%s", summary(games, list(origins.values()), readings, repeated, left_out))
+    point_out(games)
+    return _with_sides(
+        games, pairs, roster, only_roster, rankings, Dating(day_first, ranked_on), skip_bad_rows
+    )
+
+
+def read_sides(
+    games: Games,
+    *,
+    aliases: Aliases | None = None,
+    roster: Tables | None = None,
+    only_roster: bool = False,
+    rankings: Tables | None = None,
+    ranked_on: str | int | datetime.date | None = None,
+    dates: str | None = None,
+    skip_bad_rows: bool = False,
+) -> Games:
+    """Apply side tables to games from anywhere.
+
+    `aliases` merge spellings, in the games and in the other tables. `roster` gives conferences,
+    schools and divisions, and `only_roster` leaves out games against those it does not list.
+    `rankings` are outside ranks; `ranked_on`, a date or Kaggle's day number, dates those without.
+    """
+    pairs = read_aliases(() if aliases is None else aliases)
+    if pairs.height:
+        games = apply_aliases(games, pairs)
+    dating = Dating(_day_first(dates), ranked_on)
+    return _with_sides(games, pairs, roster, only_roster, rankings, dating, skip_bad_rows)
+
+
+def _with_sides(
+    games: Games,
+    aliases: pl.DataFrame,
+    roster: Tables | None,
+    only_roster: bool,
+    rankings: Tables | None,
+    dating: Dating,
+    skip_bad_rows: bool,
+) -> Games:
+    if roster is not None:
+        games = apply_roster(games, roster, aliases, only=only_roster)
+    elif only_roster:
+        raise InputError("--only-roster needs a roster. Give one with --roster.")
+    if rankings is not None:
+        games = apply_rankings(games, rankings, aliases, dating, skip_bad_rows=skip_bad_rows)
     return games
 
 
-def _recognised(
-    source: Tables, among: Sequence[Layout], names: Mapping[str, str]
-) -> list[tuple[Layout, Sheet]]:
-    """Each sheet with its layout. Sheets with the same header are joined, to be read at once."""
-    check_roles(names)
-    groups = defaultdict(list)
-    for sheets in open_sheets(source):
-        found = [_recognise(sheet, among, names) for sheet in sheets]
-        if not any(found):
-            raise not_recognised(sheets[0], names)
-        for sheet, match in zip(sheets, found, strict=True):
-            if match is None:
-                log.info("Passed over %s, which has no results.", sheet.origin.name)
-                continue
-            layout, headed = match
-            alike = tuple(headed.header) if layout.joint and headed.header else min(headed.origins)
-            groups[layout, alike].append(headed)
-    if not groups:
-        raise InputError("There is no file to read. Name at least one.")
-    return [(layout, joined(sheets)) for (layout, _), sheets in groups.items()]
-
-
-def _recognise(
-    sheet: Sheet, among: Sequence[Layout], names: Mapping[str, str]
-) -> tuple[Layout, Sheet] | None:
-    """The layout of `sheet`, and the sheet under the header that this layout found."""
-    numbered = bool(names) and all(name.isdigit() for name in names.values() if name)
-    for headed in sheet.headed():
-        mapped = with_map(headed, names)
-        if mapped is None:
-            continue
-        if numbered and any(names.values()) and _is_data(mapped):
-            whole = with_map(sheet, names)
-            table = layouts()["table"]
-            return (table, whole) if whole and table.recognises(whole) else None
-        for layout in among:
-            if layout.headed and layout.recognises(mapped):
-                return layout, mapped
-    matches = (layout for layout in among if not layout.headed and layout.recognises(sheet))
-    return next(((layout, sheet) for layout in matches), None)
-
-
-def _is_data(sheet: Sheet) -> bool:
-    """Whether what was taken for a header is a game: it has a number, or a name met again."""
-    again = {cell for row in sheet.head for cell in row}
-    return any(re.match(r"\d", cell) or cell in again for cell in sheet.header if cell)
+def _day_first(dates: str | None) -> bool | None:
+    if dates is not None and dates not in ORDERS:
+        raise InputError(f"Dates cannot be '{dates}'. Choose from: {', '.join(ORDERS)}.")
+    return None if dates is None else ORDERS[dates]
 
 
 def _common_name(origins: Iterable[Origin]) -> str:

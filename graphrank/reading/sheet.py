@@ -66,22 +66,25 @@ class Sheet:
         """Whether one of the first rows, its cells joined by commas, begins with `pattern`."""
         return any(re.match(pattern, ",".join(row)) for row in self.head[:10])
 
-    def lines(self) -> pl.LazyFrame:
-        """The file's lines, in the column `text`."""
-        texts = pl.DataFrame({"text": self.content.decode().split("\n")})
-        return numbered(texts.lazy(), next(iter(self.origins)))
+    def lines(self, *, single_spaced: bool = True) -> pl.LazyFrame:
+        """The file's lines, trimmed, in the column `text`."""
+        texts = pl.Series("text", self.content.decode().split("\n")).str.strip_chars()
+        texts = texts.str.replace_all(r"\s+", " ") if single_spaced else texts
+        return numbered(texts.to_frame().lazy(), next(iter(self.origins)))
 
     def headed(self) -> Iterator[Sheet]:
         """The sheet with each of its first rows taken as the header, from the top."""
-        for index, row in enumerate(self.head):
-            filled = [(str(place), cell) for place, cell in enumerate(row) if cell]
-            if len(filled) < 2:
-                continue
-            repeated = pl.all_horizontal(
-                pl.col(name).cast(pl.String).eq_missing(cell) for name, cell in filled[:2]
-            )
-            below = self.cells.filter(pl.col("line") > index + 1, ~repeated)
-            yield replace(self, cells=below, head=self.head[index + 1 :], header=row)
+        return (self.under(at) for at, row in enumerate(self.head) if sum(map(bool, row)) > 1)
+
+    def under(self, index: int) -> Sheet:
+        """The rows below a row of `head`, which is their header, without its repeats."""
+        header = self.head[index]
+        filled = [(str(place), cell) for place, cell in enumerate(header) if cell]
+        repeated = pl.all_horizontal(
+            pl.col(name).cast(pl.String).eq_missing(cell) for name, cell in filled[:2]
+        )
+        below = self.cells.filter(pl.col("line") > index + 1, ~repeated)
+        return replace(self, cells=below, head=self.head[index + 1 :], header=header)
 
 
 def numbered(cells: pl.LazyFrame, file: int, first_line: int = 1) -> pl.LazyFrame:

@@ -12,13 +12,15 @@ import polars as pl
 from graphrank.games import POOL
 from graphrank.reading.draft import Draft
 from graphrank.reading.layout import SIDES
-from graphrank.reading.problems import Problems, counted
+from graphrank.reading.problems import Problems
 from graphrank.reading.values import Index, distinct, label, tidy, word
+from graphrank.views.words import counted
 
 log = logging.getLogger("graphrank")
 NOBODY = {"bye": "bye", "bye week": "bye", "tbd": "open slot", "tba": "open slot"}
 # Cheap to test on every name; what it lets through is looked at closely.
 PERHAPS_NOBODY = r"(?i)^\W*(bye( week)?|tb[ad]|totals?|sum|average)?\W*$"
+RESULTS = ("first_score", "result", "won", "victor", "score", "margin")
 TOTALS = ["total", "totals", "sum", "average"]
 
 
@@ -48,7 +50,7 @@ def without_asides(cells: pl.DataFrame, problems: Problems, left_out: Counter[st
     whole = marked.filter(~pl.col("suspect"))
     roles = [role for role in cells.columns if role not in ("file", "line")]
     rows = marked.filter("suspect").with_columns(tidy(pl.col(roles).cast(pl.String)))
-    rows = rows.with_columns(verdict=_verdict(rows, whole, roles))
+    rows = rows.with_columns(verdict=_verdict(whole, roles))
     verdict = pl.col("verdict")
     problem = pl.col("problem") if "problem" in roles else pl.lit(None, pl.String)
     problems.add(rows.filter(verdict == "bad"), problem.fill_null("a side has no name"))
@@ -60,7 +62,7 @@ def without_asides(cells: pl.DataFrame, problems: Problems, left_out: Counter[st
     return marked.filter(~pl.col("row").is_in(dropped.implode())).drop("row", "suspect")
 
 
-def _verdict(rows: pl.DataFrame, whole: pl.DataFrame, roles: list[str]) -> pl.Expr:
+def _verdict(whole: pl.DataFrame, roles: list[str]) -> pl.Expr:
     """What each row is that may lack a side: blank, a note, a bye, bad, or a game after all."""
     first, second = (pl.col(side) for side in SIDES)
     known = tidy(pl.lit(pl.concat([whole[side].unique().cast(pl.String) for side in SIDES])))
@@ -71,6 +73,10 @@ def _verdict(rows: pl.DataFrame, whole: pl.DataFrame, roles: list[str]) -> pl.Ex
     nobody = pl.coalesce(
         word(side).replace_strict(NOBODY, default=None) for side in (first, second)
     )
+    # One who has a result is somebody: TBA is also Tampa Bay.
+    results = [word(pl.col(role)).is_not_null() for role in RESULTS if role in roles]
+    somebody = pl.any_horizontal(not results, *results).any().over(nobody)
+    nobody = pl.when((nobody == "bye") | ~somebody).then(nobody)
     named = [side.str.contains(r"\w").fill_null(False) for side in (first, second)]
     dated = pl.col("date").str.contains(r"^\d+[-/.]\d") if "date" in roles else pl.lit(False)
     problem = pl.col("problem").is_not_null() if "problem" in roles else pl.lit(False)

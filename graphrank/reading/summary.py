@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from graphrank.games import POOL, Games
 from graphrank.reading.files import Origin
-from graphrank.reading.problems import counted
+from graphrank.views.words import counted
 
 
 def summary(

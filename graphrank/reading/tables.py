@@ -12,10 +12,11 @@ from graphrank.errors import InputError, did_you_mean
 from graphrank.reading.columns import OF_A_GAME, Columns, find_columns, is_role
 from graphrank.reading.layout import SIDES, Listing, roles
 from graphrank.reading.sheet import Sheet, plain
+from graphrank.reading.sides import RESULTS
 
-RESULTS = {"first_score", "result", "won", "victor", "score", "margin"}
 SIDE_ROLES = "home, away, winner, loser, team, opponent, player1, player2"
 LIGHTEST_CLASS = 45  # a `weight` column wholly above this holds weight classes
+AT = r"^(@\s*|at\s+|vs\.?\s+)"
 OF_A_FIXTURE = {"", "time", "day", "week", "wk", "city", "stadium", "notes", "tv"}
 
 
@@ -38,6 +39,10 @@ def read_table(sheet: Sheet) -> Listing:
     last = len(sheet.header) - 1
     if 0 <= last < sheet.width - 1 and (last in places.values() or "first_score" not in places):
         cells["overflow"] = pl.col(str(last + 1))
+    if columns.lead == "either" and "neutral" in cells and not {"site", "host"} & cells.keys():
+        cells["host"] = pl.lit(True)  # to mark some games neutral is to say that team1 is at home
+    if columns.lead == "team":
+        cells |= _without_at(sheet, places)
     used = sorted(set(places.values()))
     return Listing(
         roles(sheet.cells, **cells),
@@ -45,6 +50,17 @@ def read_table(sheet: Sheet) -> Listing:
         _kind(sheet, places),
         columns=[sheet.header[place] for place in used if place <= last],
     )
+
+
+def _without_at(sheet: Sheet, places: Mapping[str, int]) -> dict[str, pl.Expr]:
+    """A schedule may tell the site in its opponents' names: "at Bay", "@ Bay", "vs. Bay"."""
+    opponent = sheet.text(places["second"])
+    if not any(re.match(AT, name) for name in sheet.sample(places["second"])):
+        return {}
+    cells = {"second": opponent.str.replace(AT, "")}
+    if not {"site", "host"} & places.keys():
+        cells["host"] = ~opponent.str.contains("^(@|at )")
+    return cells
 
 
 def _by_content(sheet: Sheet, columns: Columns) -> dict[str, int]:
@@ -75,7 +91,7 @@ def _check_results(sheet: Sheet, columns: Columns) -> None:
     places = columns.places
     if ("first_score" in places) != ("second_score" in places):
         raise InputError(f"{sheet.origin.name}: only one side has a score. Give both to --map.")
-    if columns.lead == "winner" or RESULTS & places.keys() or "result" in sheet.mapped:
+    if columns.lead == "winner" or places.keys() & RESULTS or "result" in sheet.mapped:
         return
     if unused := [
         heading

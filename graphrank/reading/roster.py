@@ -1,0 +1,89 @@
+"""A roster gives competitors their conference, school and division."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from graphrank.errors import InputError
+from graphrank.games import SIDES, Games
+from graphrank.reading.aliases import respelled
+from graphrank.reading.assembly import active
+from graphrank.reading.formats import Tables
+from graphrank.reading.layout import roles
+from graphrank.reading.sheet import Sheet
+from graphrank.reading.side_tables import WHO, labels, matched, named_columns, side_sheets
+from graphrank.views.words import counted
+
+log = logging.getLogger("graphrank")
+DETAILS = {"conference": "conference conf confabbrev league", "school": "school college team"}
+NCAA_DIVISIONS = {"id": 2, "name": 3, "season": 5, "division": 6}  # their file has no header
+
+
+def apply_roster(games: Games, roster: Tables, aliases: pl.DataFrame, *, only: bool) -> Games:
+    """With `only`, games against outsiders and against other divisions are left out."""
+    parts = []
+    for sheet, rows in side_sheets(roster, _rows, "a column such as team, name or id"):
+        if "name" in rows.columns:
+            rows = rows.with_columns(name=respelled(pl.col("name"), aliases))
+        if "division" in rows.columns:
+            rows = rows.with_columns(listed_division="division")
+        parts.append(matched(rows, games.competitors, sheet.origin.name))
+    listed = pl.concat(parts, how="diagonal")
+    if listed.is_empty():
+        raise InputError("The roster names nobody in these games. Check its names and seasons.")
+    # Where it covers several seasons and the games name none, its latest holds.
+    listed = listed.sort("listed_season", maintain_order=True)
+    details = [name for name in (*DETAILS, "listed_division") if name in listed.columns]
+    told = listed.group_by("competitor").agg(pl.col(details).drop_nulls().last(), listed=pl.len())
+    everyone = pl.DataFrame({"competitor": np.arange(games.competitors.height, dtype=np.uint32)})
+    told = everyone.join(told, "competitor", "left", maintain_order="left")
+    competitors = games.competitors.with_columns(
+        told[name].fill_null(games.competitors[name]) for name in DETAILS if name in details
+    )
+    games, before = replace(games, competitors=competitors), len(games)
+    if "listed_division" in details and competitors["division"].eq("").all():
+        members = told["listed"].is_not_null().to_numpy()
+        if only:
+            games, told = games.among(np.flatnonzero(members)), told.filter(members)
+        games = _divided(games, told["listed_division"].fill_null(""), only=only)
+    elif only:
+        games = games.among(np.flatnonzero(told["listed"].is_not_null()))
+    if only:
+        log.info("Left out %s against outsiders.", counted(before - len(games), "game"))
+        games = games.among(active(games))
+    return games
+
+
+def _rows(sheet: Sheet) -> pl.LazyFrame | None:
+    places = named_columns(sheet, WHO | DETAILS)
+    if not sheet.header and sheet.starts_like(".*javascript:showTeamPage"):
+        places = NCAA_DIVISIONS
+    if not sheet.header and sheet.head and all(len(row) <= 1 for row in sheet.head):
+        places = {"name": 0}  # a bare list; a heading would only be a name that matches nobody
+    if not {"name", "id"} & places.keys():
+        return None
+    columns = labels(sheet, places)
+    return roles(sheet.cells, **columns, listed_season=columns.get("season", pl.lit("")))
+
+
+def _divided(games: Games, divisions: pl.Series, *, only: bool) -> Games:
+    """Divisions become pools, unless that would cost games unasked."""
+
+    def inside(frame: pl.DataFrame, first: str, second: str) -> pl.DataFrame:
+        return frame.filter(divisions.gather(frame[first]) == divisions.gather(frame[second]))
+
+    table = inside(games.table, *SIDES)
+    fixtures = inside(games.fixtures, "first", "second")
+    if not only and (crossing := len(games) - table.height + len(games.fixtures) - len(fixtures)):
+        log.warning(
+            "The roster's divisions meet in %s, so they stay in one pool. With --only-roster each "
+            "is ranked on its own games.",
+            counted(crossing, "game"),
+        )
+        return games
+    competitors = games.competitors.with_columns(division=divisions)
+    return replace(Games.of(competitors, table, fixtures, games.rankings), assumed=games.assumed)

@@ -1,0 +1,46 @@
+"""The table that `graphrank export` writes: games, fixtures and outside ranks, a record each."""
+
+import polars as pl
+
+from graphrank.games import POOL
+from graphrank.reading.layout import Layout, Listing, roles
+from graphrank.reading.sheet import Sheet
+from graphrank.views.text import FORMULA
+
+SIDES = {"winner": "first", "loser": "second"}
+AS_NAMED = [*POOL, "date", "drawn", "rated", "weight", "site", "margin", "event", "round"]
+AS_NAMED += ["game_id", "source"]
+
+
+def recognises(sheet: Sheet) -> bool:
+    return sheet.has("record", *POOL, "winner", "loser", "winnerid", "drawn") and not sheet.mapped
+
+
+def read(sheet: Sheet) -> Listing:
+    def cell(heading: str) -> pl.Expr:
+        text = sheet.text(sheet.header.index(heading) if heading in sheet.header else heading)
+        guarded = sheet.origin.unit != "record"  # Parquet and DataFrames need no guard
+        return text.str.replace(f"^'({FORMULA})", "$1") if guarded else text
+
+    columns = {role: cell(role) for role in AS_NAMED}
+    for heading in sheet.header:
+        side, mark, part = heading.partition("_")
+        if side in SIDES:
+            columns[SIDES[side] + mark + part] = cell(heading)
+    record = sheet.text("record")
+    rows = roles(
+        sheet.cells.filter(record.ne_missing("rank")),
+        **columns,
+        win_type=cell("result"),
+        played=pl.when(record == "fixture").then(False),
+        order=pl.col("line"),
+    )
+    rankings = roles(
+        sheet.cells.filter(record == "rank"),
+        **{role: cell(role) for role in (*POOL, "date", "system", "rank")},
+        id=cell("winner_id"),
+    )
+    return Listing(rows, "winner", dated_seasons=False, rankings=rankings)
+
+
+LAYOUT = Layout("graphrank's own export", recognises, read, joint=False)

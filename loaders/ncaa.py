@@ -1,0 +1,63 @@
+"""The NCAA's team schedules, with or without their header. Most games are listed by both sides."""
+
+import logging
+
+import polars as pl
+
+from graphrank.reading.layout import Layout, Listing, roles
+from graphrank.reading.sheet import Sheet
+from graphrank.views.words import counted
+
+log = logging.getLogger("graphrank")
+PLACES = {
+    "season": 0,
+    "first": 1,
+    "first_id": 2,
+    "second": 3,
+    "second_id": 4,
+    "date": 5,
+    "first_score": 6,
+    "second_score": 7,
+    "site": 8,
+}
+OVERTIME, ATTENDANCE = 10, 11
+HEADER = "year,team_name,team_id,opponent_name,opponent_id,game_date,team_score,opponent_score,"
+ROW = r"\d{4},[^,]+,\d+,[^,]+,\d*,\d\d/\d\d/\d{4},\d*,\d*,(Home|Away|Neutral)\b"
+
+
+def recognises(sheet: Sheet) -> bool:
+    first_row = next((",".join(row) for row in sheet.head if sum(map(bool, row)) > 5), "")
+    headed = first_row.startswith(HEADER + "location,neutral_site_location,game_length,attendance")
+    return headed or (first_row[:1].isdigit() and sheet.starts_like(ROW))
+
+
+def read(sheet: Sheet) -> Listing:
+    # A game whose result was never entered stands at 0-0, with no overtime and nobody watching.
+    zeros = (sheet.text(place) == "0" for place in (PLACES["first_score"], PLACES["second_score"]))
+    unseen = sheet.text(ATTENDANCE).fill_null("0") == "0"
+    unentered = pl.all_horizontal(*zeros, unseen, sheet.text(OVERTIME).fill_null("-") == "-")
+    rows = roles(
+        sheet.cells.filter(sheet.text(0).ne_missing("year")),
+        **{role: sheet.text(place) for role, place in PLACES.items()},
+        played=pl.when(unentered).then(False),
+    )
+    return Listing(_in_own_season(rows.collect(), sheet).lazy(), "team", day_first=False)
+
+
+def _in_own_season(rows: pl.DataFrame, sheet: Sheet) -> pl.DataFrame:
+    """A team's page may run on into the next spring, whose games belong to the next season."""
+    year = pl.col("season").cast(pl.Int32, strict=False)
+    day = pl.col("date").str.to_date("%m/%d/%Y", strict=False)
+    next_spring = (day.dt.year() == year + 1) & (day.dt.month() > 1)  # January ends football's
+    if moved := rows.select(next_spring.sum()).item():
+        log.warning(
+            "%s: the dates of %s lie in the season after the year given, so they count in that.",
+            sheet.origin.name,
+            counted(moved, "row"),
+        )
+    return rows.with_columns(
+        season=pl.when(next_spring).then((year + 1).cast(pl.String)).otherwise("season")
+    )
+
+
+LAYOUT = Layout("NCAA team schedules", recognises, read, headed=False)

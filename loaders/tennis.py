@@ -1,0 +1,61 @@
+"""Jeff Sackmann's tennis matches. The score is in sets, and the games won ride along."""
+
+import polars as pl
+
+from graphrank.reading.layout import Layout, Listing, roles
+from graphrank.reading.outcomes import win_type
+from graphrank.reading.sheet import Sheet
+
+# All of a tournament's matches bear its first day, so the round gives their order.
+ROUNDS = ["Q1", "Q2", "Q3", "Q4", "ER", "RR", "R128", "R64", "R32", "R16", "QF", "SF", "BR", "F"]
+
+
+def recognises(sheet: Sheet) -> bool:
+    return sheet.has("tourneyid", "tourneydate", "winnername", "losername") and not sheet.mapped
+
+
+def read(sheet: Sheet) -> Listing:
+    rows = roles(
+        sheet.cells,
+        first=sheet.text("winnername"),
+        second=sheet.text("losername"),
+        first_id=sheet.text("winnerid"),
+        second_id=sheet.text("loserid"),
+        season=sheet.text("tourneyid").str.extract(r"^(\d{4})-"),
+        date=sheet.text("tourneydate"),
+        event=sheet.text("tourneyname"),
+        round=sheet.text("round"),
+        number=sheet.text("matchnum").cast(pl.Float64, strict=False),
+        sets=sheet.text("score").str.to_lowercase(),
+    )
+    sets, ending = pl.col("sets"), pl.col("win_type")
+    rows = rows.with_columns(win_type=win_type(sets))
+    # A tie-break in place of a set, in square brackets, counts as one game.
+    played = sets.str.extract_all(r"\[?\d+-\d+")
+    pair = pl.element()
+    first, second = (pair.str.extract(r"(\d+)-(\d+)", n).cast(pl.Float64) for n in (1, 2))
+
+    def total(count: pl.Expr) -> pl.Expr:
+        return pl.when(ending.is_null()).then(played.list.eval(count).list.sum().cast(pl.Float64))
+
+    def games(own: pl.Expr, other: pl.Expr) -> pl.Expr:
+        return total(pl.when(pair.str.starts_with("[")).then(own > other).otherwise(own))
+
+    rows = rows.with_columns(
+        first_score=total(first > second),
+        second_score=total(second > first),
+        first_games=games(first, second),
+        second_games=games(second, first),
+    )
+    figures = pl.col("first_score", "second_score", "first_games", "second_games")
+    stage = pl.col("round").replace_strict(ROUNDS, range(len(ROUNDS)), default=None)
+    rows = rows.with_columns(
+        pl.when(pl.col("first_score") > pl.col("second_score")).then(figures),
+        season=pl.col("season").fill_null(pl.col("date").str.extract(r"^(\d{4})")),
+        skip=pl.when(ending == "FOR").then(pl.lit("walkover")),
+        order=stage * 10_000 + pl.col("number").abs().fill_null(0),
+    )
+    return Listing(rows.drop("sets", "number"), "winner", "Player")
+
+
+LAYOUT = Layout("Jeff Sackmann's tennis layout", recognises, read)

@@ -1,0 +1,52 @@
+"""TrackWrestling's result text: a line for the weight class, then one for each bout."""
+
+import re
+
+import polars as pl
+
+from graphrank.reading.layout import Layout, Listing, roles
+from graphrank.reading.outcomes import win_type
+from graphrank.reading.sheet import Sheet
+
+WEIGHT = r"(?i)^(\d{2,3}|hwt|hvy)(?: ?(?:lbs?|kg)\.?)?$"
+SCHOOL = r"(?:[^()]|\([^()]*\))*"
+RECORD = r"(?: \d+-\d+(?:-\d+)?)?(?:, \w+\.?)?"
+BOUT = (
+    rf"^(?:(?<stage>.+?) - )?(?<first>.+?) \((?<first_school>{SCHOOL})\){RECORD} "
+    rf"(?:won (?:by|in) (?<way>.+?) )?over (?<second>.+?) \((?<second_school>{SCHOOL})\){RECORD} "
+    r"\(?(?<detail>\S.*)$"
+)
+NO_BOUT = r"(?i)received a bye|\(bye\)$|over unknown\b|\(d(ouble |bl )?f+(orfeit)?\)$"
+
+
+def recognises(sheet: Sheet) -> bool:
+    sign = re.compile(r"\)[^()]{0,60} over [^()]{1,80} \(")
+    return bool(sheet.content) and any(sign.search(" ".join(row)) for row in sheet.head)
+
+
+def read(sheet: Sheet) -> Listing:
+    text, stage, detail = pl.col("text"), pl.col("stage"), pl.col("detail").str.to_lowercase()
+    lines = sheet.lines().with_columns(text.str.extract_groups(BOUT).struct.unnest())
+    # In a dual meet's results the weight class leads each line, where the round otherwise does.
+    own_weight = stage.str.extract(WEIGHT)
+    lines = lines.with_columns(
+        division=pl.coalesce(own_weight, text.str.extract(WEIGHT).forward_fill())
+    ).filter(text.str.contains(r"(?i) (over|won) .*\(|\) .*(over|won|bye)|.+ - .+ \(.*\) "))
+    no_bout = text.str.contains(NO_BOUT)
+    rows = roles(
+        lines,
+        **{name: pl.col(name) for name in ("first", "second", "first_school", "second_school")},
+        division=pl.col("division"),
+        event=pl.lit(sheet.origin.stem if sheet.origin.path else None, pl.String),
+        round=pl.when(own_weight.is_null()).then(stage),
+        win_type=pl.coalesce(win_type(detail.str.strip_chars(")")), pl.col("way"), detail),
+        score=detail.str.extract(r"[ (](\d+-\d+)"),
+        skip=pl.when(no_bout).then(pl.lit("bye")),
+        problem=pl.when(pl.col("first").is_null()).then(
+            pl.lit("not a bout such as 'A (School) won by fall over B (School) (Fall 1:30)'")
+        ),
+    )
+    return Listing(rows, "winner", "Wrestler")
+
+
+LAYOUT = Layout("TrackWrestling's text", recognises, read, headed=False)
