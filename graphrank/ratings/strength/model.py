@@ -1,69 +1,83 @@
-"""`strength`: a dynamic Bayesian rating, and its forecasts."""
+"""`strength`: a dynamic Bayesian rating for every sport, and its forecasts."""
 
 from __future__ import annotations
 
-import numpy as np
-import polars as pl
+import math
+from collections.abc import Callable
+from itertools import pairwise
 
-from graphrank.graph import Floats, Graph, Ints
+import numpy as np
+
+from graphrank.graph import Bools, Floats, Graph
 from graphrank.ratings.matchups import Forecast, Matchups
 from graphrank.ratings.rating import Rating
+from graphrank.ratings.strength.filter import Filter
+from graphrank.ratings.strength.standings import Standings
+from graphrank.ratings.strength.timeline import Timeline
 
-DRIFT = 2e-4
-PRIOR = 0.5
-
-
-def strength(graph: Graph) -> Rating:
-    """Each node's strength, with its standard deviation."""
-    nobody = np.zeros(0, int)
-    mean, variance, home, _, _ = _filter(graph, Matchups(*[nobody] * 3, *[np.zeros(0)] * 2))
-    who = _identities(graph)
-    return Rating(mean[who], columns={"sd": np.sqrt(variance[who])}, fitted={"home": home})
+CHECKPOINTS = 4
 
 
-def forecast(graph: Graph, matchups: Matchups) -> Forecast:
+def strength(graph: Graph, *, margins: bool = True, carry: bool = True) -> Rating:
+    """How far above its season's average each node stood as that season ended, with an `sd`.
+
+    The unit is points of margin where games have scores, else standard deviations of a
+    performance. Without `margins` only results count; without `carry` each season starts afresh.
+    """
+    timeline = Timeline.of(graph, margins)
+    steps = list(timeline.quickly())
+    standings = Standings(timeline, steps, carry).follow(steps)
+    return Rating(standings.scores, columns={"sd": standings.sd}, fitted=standings.fitted())
+
+
+def forecast(
+    graph: Graph, matchups: Matchups, *, margins: bool = True, carry: bool = True
+) -> Forecast:
     """Chances and margins, each from the games before its matchup's cutoff."""
-    _, _, _, (lead, draw, scale), known = _filter(graph, matchups)
-    return Forecast((1 - draw) / (1 + np.exp(-1.7 * lead)), draw, lead * scale, known)
+    timeline = Timeline.of(graph, margins)
+    count = len(matchups.first)
+    answers = Forecast(np.zeros(count), np.zeros(count), np.zeros(count), np.zeros(count, bool))
+    order = np.argsort(matchups.cutoff, kind="stable")
+    cutoffs, starts = np.unique(matchups.cutoff[order], return_index=True)
+    learner, days = Filter(timeline, carry), timeline.daily()
+    waiting = next(days, None)
+    for cutoff, span in zip(cutoffs.tolist(), pairwise([*starts, count]), strict=True):
+        if cutoff == math.inf:
+            learner = Filter(timeline, carry)
+            for step in timeline.quickly():
+                learner.learn(step)
+        while waiting is not None and waiting.last_day < cutoff < math.inf:
+            learner.learn(waiting)
+            waiting = next(days, None)
+        rows = order[slice(*span)]
+        found = learner.forecast(Matchups._make(column[rows] for column in matchups), cutoff)
+        for answer, part in zip(answers, found, strict=True):
+            answer[rows] = part
+    return answers
 
 
-def _identities(graph: Graph) -> Ints:
-    if graph.games is None:
-        return np.arange(graph.size)
-    return graph.games.competitors.select(pl.col("id").rank("dense") - 1).to_series().to_numpy()
+def rerater(graph: Graph, *, margins: bool = True, carry: bool = True) -> Callable[..., Floats]:
+    """A function that gives `strength`'s scores had some games been left out or reversed.
 
+    It takes a mask of the games to keep and, if wanted, one of those to reverse. It resumes from
+    a point before the first change. A node left without games has no score.
+    """
+    timeline = Timeline.of(graph, margins)
+    steps = list(timeline.quickly())
+    saved = {0: Standings(timeline, steps, carry)}
+    last_season = int(saved[0].last_steps[:-1].max(initial=-1)) + 1
+    for index in np.linspace(last_season, len(steps), CHECKPOINTS, endpoint=False, dtype=int):
+        saved[index] = saved[max(saved)].copy().follow(steps[max(saved) : index])
+    step_of = np.full(len(graph.winner), len(steps))
+    for index, step in enumerate(steps):
+        step_of[step.results.row] = index
 
-def _filter(graph: Graph, matchups: Matchups) -> tuple[Floats, Floats, float, Floats, np.ndarray]:
-    who = _identities(graph)
-    day, margin = graph.column("date"), graph.column("margin")
-    day = np.nan_to_num(day, nan=np.nanmax(day, initial=0) + 1e5 * np.isnan(day).all())
-    mean, variance = np.zeros(graph.size), np.full(graph.size, PRIOR)
-    seen = np.zeros(graph.size, bool)
-    answers, known = np.zeros((3, len(matchups.first))), np.zeros(len(matchups.first), bool)
-    days = np.unique(day)
-    asked = np.searchsorted(days, matchups.cutoff)
-    home = squares = scored = draws = played = 0.0
-    for step in range(len(days) + 1):
-        now = asked == step
-        first, second = who[matchups.first[now]], who[matchups.second[now]]
-        lead = mean[first] - mean[second] + home * matchups.site[now]
-        answers[0, now] = lead / np.sqrt(1 + variance[first] + variance[second])
-        answers[1, now] = draws / (played + 1)
-        answers[2, now] = np.sqrt(squares / scored) if scored else np.nan
-        known[now] = (seen[first] | seen[second]) & (lead != 0)
-        if step == len(days):
-            break
-        variance = np.minimum(variance + DRIFT * (days[step] - days[max(step - 1, 0)]), PRIOR)
-        now = day == days[step]
-        first, second, site = who[graph.winner[now]], who[graph.loser[now]], graph.site[now]
-        squares, scored = squares + np.nansum(margin[now] ** 2), scored + np.sum(margin[now] >= 0)
-        draws, played = draws + graph.drawn[now].sum(), played + now.sum()
-        size = margin[now] / np.sqrt(squares / scored if squares else 1)
-        value = np.where(graph.drawn[now], 0, 0.3 + np.nan_to_num(size, nan=0.8))
-        surprise = graph.weight[now] * (value - mean[first] + mean[second] - home * site)
-        both = np.concatenate([first, second])
-        variance = 1 / (1 / variance + np.bincount(both, np.tile(graph.weight[now], 2), graph.size))
-        mean += variance * np.bincount(both, np.concatenate([surprise, -surprise]), graph.size) / 2
-        home += float(surprise @ site) / (played + 20)
-        seen[both] = True
-    return mean, variance, home, answers, known
+    def rerate(kept: Bools, flipped: Bools | None = None) -> Floats:
+        reverse = np.zeros_like(kept) if flipped is None else flipped
+        first = step_of[reverse | ~kept].min(initial=len(steps))
+        start = max(index for index in saved if index <= first)
+        changed = [step._replace(results=step.results.but(kept, reverse)) for step in steps[start:]]
+        scores = saved[start].copy().follow(changed).scores
+        return np.where(graph.tally(kept, kept) > 0, scores, np.nan)
+
+    return rerate

@@ -1,0 +1,191 @@
+"""The filter: it takes games in order of time, and learns ratings and settings in one pass."""
+
+from __future__ import annotations
+
+import math
+from copy import deepcopy
+
+import numpy as np
+
+from graphrank.ratings.matchups import Forecast, Matchups
+from graphrank.ratings.strength import tuning
+from graphrank.ratings.strength.field import Field
+from graphrank.ratings.strength.margins import FIRST_MARGIN, Scale
+from graphrank.ratings.strength.odds import Odds, Outlook
+from graphrank.ratings.strength.timeline import BREAK, YEAR, Step, Timeline
+from graphrank.ratings.strength.update import Evidence, Update, weigh
+from graphrank.sparse import Floats, Ints, totals
+
+NOISE, NOISE_GAMES = 0.7, 20.0  # its share of all variance at first, and the games that is worth
+NOISE_MEMORY = 1_500
+LEAST_NOISE, MOST_NOISE = 0.02, 1.5
+BATCH = 8_192  # games whose slopes are held at once
+
+
+class Filter:
+    def __init__(self, timeline: Timeline, carry: bool) -> None:
+        self.roster = timeline.roster
+        self.carry = carry
+        self.field = self._new_field()
+        self.scale = Scale(timeline.margins)
+        self.tuner = tuning.Tuner(tuning.SETTINGS)
+        self.odds = Odds()
+        self.noise, self._noise_games = NOISE, NOISE_GAMES
+        self.begun = np.zeros(self.roster.season.max(initial=0) + 1, bool)  # for each season
+        self.day = self._last_day = math.nan
+
+    def copy(self) -> Filter:
+        return deepcopy(self, {id(self.roster): self.roster})
+
+    def learn(self, step: Step) -> None:
+        games, who = step.results, self.roster.competitor
+        self._advance(step, self.roster.season.take(games.winner))
+        field, site = self.field, games.site.astype(np.float64)
+        nodes = np.concatenate([games.winner, games.loser])
+        sides = who.take(nodes)
+        winner, loser = sides[: len(site)], sides[len(site) :]
+        others = np.concatenate([loser, winner])
+        field.group[sides] = self.roster.group.take(nodes)
+        self._admit(sides, others)
+
+        settings = self.tuner.values
+        traits = field.traits(step.day)
+        rating = field.mean + traits @ settings[tuning.TRAITS]
+        is_one_day = step.first_day == step.last_day
+        circumstances = self._circumstances(winner, loser, site, step.day, is_one_day)
+        lead = rating.take(winner) - rating.take(loser)
+        lead += circumstances @ settings[tuning.CIRCUMSTANCES]
+        variance = field.belief.variance.take(winner) + field.belief.variance.take(loser)
+        outlook = Outlook(lead, variance, games.site, self.noise, self.scale.draw_width)
+        self.odds.learn(outlook, games.weight * ~games.drawn)
+
+        ranges = self.scale.ranges(games.grade, games.weight)
+        evidence = Evidence(winner, loser, games.weight, lead, *ranges, games.grade >= FIRST_MARGIN)
+        update = weigh(field.belief, evidence, self.noise, settings[tuning.WIN_BONUS])
+        field.mean += update.shift
+        self._tune(winner, loser, traits, circumstances, update)
+        share = np.minimum(games.weight, 1)
+        self._tune_noise(update.excess, share)
+        surprise = share * update.surprise
+        both_ways = (np.concatenate([each, -each]) for each in (surprise, site))
+        field.note(step.day, sides, others, *both_ways)
+
+    def ratings(self) -> tuple[Floats, Floats]:
+        """Each competitor's rating now and its standard deviation, in units of performance."""
+        field, settings = self.field, self.tuner.values
+        rating = field.mean + field.traits(self._last_day) @ settings[tuning.TRAITS]
+        variance = np.where(field.played, field.belief.variance, math.exp(settings[tuning.SPREAD]))
+        return rating, np.sqrt(self.noise * variance)
+
+    def forecast(self, matchups: Matchups, cutoff: float) -> Forecast:
+        """Forecast from the games learnt, which are all those before `cutoff`."""
+        today = cutoff if cutoff < math.inf else self._last_day
+        is_later = self._is_new_season(self.roster.season.take(matchups.first), matchups.day)
+        found = self._forecast(matchups, today)
+        if not is_later.any():
+            return found
+        ahead = self.copy()
+        ahead._turn_season()
+        later = ahead._forecast(matchups, today)
+        return Forecast._make(np.where(is_later, *pair) for pair in zip(later, found, strict=True))
+
+    def _forecast(self, matchups: Matchups, today: float) -> Forecast:
+        field, settings = self.field, self.tuner.values
+        nodes = np.array([matchups.first, matchups.second])
+        sides = self.roster.competitor.take(nodes)
+        is_new = field.played.take(sides) == 0
+        mean = field.mean.take(sides) * ~is_new
+        variance = field.belief.variance.take(sides)
+        variance += field.added_variance(np.fmax(matchups.day - self.day, 0), settings)
+        if is_new.any():
+            entry = field.entry(self.roster.group.take(nodes[is_new]), mean[::-1][is_new])
+            mean[is_new] = entry @ settings[tuning.ENTRIES]
+            variance[is_new] = math.exp(settings[tuning.SPREAD])
+        rating = mean + (field.traits(today) @ settings[tuning.TRAITS]).take(sides)
+        # Games hidden by a cutoff may lie between, and then nobody's rest is known.
+        knows_rest = matchups.day <= matchups.cutoff
+        circumstances = self._circumstances(*sides, matchups.site, matchups.day, knows_rest)
+        lead = rating[0] - rating[1] + circumstances @ settings[tuning.CIRCUMSTANCES]
+        outlook = Outlook(
+            lead, variance[0] + variance[1], matchups.site, self.noise, self.scale.draw_width
+        )
+        known = ~(is_new[0] & is_new[1]) & (lead != 0)
+        return Forecast(*self.odds.chances(outlook), lead * self.scale.unit(), known)
+
+    def _circumstances(
+        self, first: Ints, second: Ints, site: Floats, day: Floats | float, knows_rest: object
+    ) -> Floats:
+        """A column for each of the settings in CIRCUMSTANCES."""
+        field = self.field
+        own_home = site * field.own_home(np.where(site > 0, first, second))
+        rest = np.where(knows_rest, field.rest(day, first) - field.rest(day, second), 0)
+        return np.array([site, own_home, rest]).T
+
+    def _new_field(self) -> Field:
+        roster = self.roster
+        return Field(roster.competitor.max(initial=0) + 1, roster.group.max(initial=0) + 1)
+
+    def _is_new_season(self, season: Ints, day: Floats | float) -> np.ndarray:
+        if not self.roster.has_seasons:
+            return np.full(len(season), day - self._last_day > BREAK)
+        return ~self.begun.take(season) & self.begun.any()
+
+    def _turn_season(self) -> None:
+        if self.carry:
+            self.field.turn_season(self.tuner.values)
+        else:
+            self.field = self._new_field()
+
+    def _advance(self, step: Step, season: Ints) -> None:
+        if self._is_new_season(season, step.first_day).any():
+            self._turn_season()
+        if (days := step.day - self.day) > 0:
+            self.field.age(days, step.day, self.tuner.values)
+            self.tuner.age(days / YEAR)
+            self.odds.tuner.age(days / YEAR)
+        self.begun[season] = True
+        self.day, self._last_day = step.day, step.last_day
+
+    def _admit(self, sides: Ints, others: Ints) -> None:
+        field = self.field
+        is_new = field.played.take(sides) == 0
+        if is_new.any():
+            size, sides, others = len(field.mean), sides[is_new], others[is_new]
+            games = np.bincount(sides, minlength=size)
+            who = np.flatnonzero(games)
+            met = totals(sides, field.mean.take(others) * (field.played.take(others) > 0), size)
+            entry = field.entry(field.group.take(who), met.take(who) / games.take(who))
+            field.admit(who, entry, self.tuner.values)
+
+    def _tune(
+        self, winner: Ints, loser: Ints, traits: Floats, circumstances: Floats, update: Update
+    ) -> None:
+        """Move the settings the way that would have forecast these games better."""
+        field, count = self.field, len(tuning.SETTINGS)
+        before = field.slopes.copy()
+        before[:, tuning.TRAITS] += traits
+        gradient, information = np.zeros(count), np.zeros((count, count))
+        columns, flat = np.arange(count), field.slopes.reshape(-1)
+        for start in range(0, len(winner), BATCH):
+            part = slice(start, start + BATCH)
+            slopes = before.take(winner[part], axis=0) - before.take(loser[part], axis=0)
+            slopes[:, tuning.CIRCUMSTANCES] += circumstances[part]
+            gradient += update.force[part] @ slopes
+            information += slopes.T * update.precision[part] @ slopes
+            # A lead that a setting raises is a surprise that it lowers, and so a smaller update.
+            slopes[:, tuning.WIN_BONUS] -= update.win_surprise[part]
+            for side, gain in ((winner, -update.gains[0][part]), (loser, update.gains[1][part])):
+                places = side[part, None] * count + columns
+                np.add.at(flat, places.ravel(), (slopes * gain[:, None]).ravel())
+        size = len(field.mean)
+        force = totals(winner, update.force, size) - totals(loser, update.force, size)
+        field.slopes[:, tuning.VARIANCES] += field.variance_slopes * (force * update.kept)[:, None]
+        field.variance_slopes *= (update.kept**2)[:, None]
+        field.retune(self.tuner.learn(gradient / self.noise, information / self.noise, len(winner)))
+
+    def _tune_noise(self, excess: Floats, weight: Floats) -> None:
+        games = weight.sum()
+        kept = math.exp(-games / max(NOISE_MEMORY, 3 * games))
+        self._noise_games = kept * self._noise_games + games
+        noise = self.noise * (1 + weight @ excess / self._noise_games)
+        self.noise = min(max(noise, LEAST_NOISE), MOST_NOISE)

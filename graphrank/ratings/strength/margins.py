@@ -1,0 +1,88 @@
+"""Any sport's results on one scale: each is a range in which a normal performance fell.
+
+A margin counts by its rank among the margins so far, which needs no unit and tames blowouts.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+import polars as pl
+
+from graphrank.graph import Floats, Graph, Ints
+from graphrank.ratings.evidence import MARGIN_OF_RESULT
+from graphrank.ratings.strength.normal import EDGE, exceeded_by
+
+DRAWN, UNSCORED, PINNED, FIRST_MARGIN = range(4)
+OVERTIME = ("SV", "TB")
+PIN_BEATS = 0.3  # a fall can end an even bout, so it surely outranks only this share of wins
+MEMORY = 1_500  # games over which scoring habits may change
+BLOWOUT_DAMPING = 0.1
+FREAKS = 0.005  # the share of margins too large to say what is typical
+TYPICAL_SIZE = math.sqrt(2 / math.pi)  # of a standard normal draw
+
+
+def graded(graph: Graph, use_margins: bool) -> tuple[Floats, Ints]:
+    """The distinct margins, and each game's grade: a kind of result, or its margin's place."""
+    grade = np.where(graph.drawn, DRAWN, UNSCORED).astype(np.int16)
+    if graph.games is None or not use_margins:
+        return np.zeros(0), grade
+    result, margin = pl.col("result"), pl.col("margin")
+    margin = margin.fill_null(pl.col("winner_score") - pl.col("loser_score"))
+    usual = result.replace_strict(MARGIN_OF_RESULT, default=None, return_dtype=pl.Float64)
+    is_told = margin.is_between(1e-12, 1e12) & ~result.is_in(OVERTIME).fill_null(False)
+    read = graph.games.table.select(
+        margin=pl.when(is_told).then(margin.round_sig_figs(3)).otherwise(usual),
+        pinned=result.eq_missing("FALL"),
+    )
+    size, pinned = read["margin"].to_numpy(), read["pinned"].to_numpy() & ~graph.drawn
+    scored = ~(np.isnan(size) | pinned | graph.drawn)
+    margins = np.unique(size[scored])
+    grade[scored] = FIRST_MARGIN + np.searchsorted(margins, size[scored])
+    grade[pinned] = PINNED
+    return margins, grade
+
+
+class Scale:
+    """How often each grade has occurred lately, and so what it says of a performance."""
+
+    def __init__(self, margins: Floats) -> None:
+        self.margins = margins
+        self.counts = np.zeros(FIRST_MARGIN + len(margins))
+        self.games = 0.0
+        self.draw_rate = 0.0
+        self.draw_width = 0.0  # performances within this of 0 are draws
+
+    def ranges(self, grade: Ints, weight: Floats) -> tuple[Floats, Floats]:
+        """Count these games in, and give the least and greatest performance of each winner."""
+        kept = math.exp(-len(grade) / max(MEMORY, 20 * len(grade)))
+        added = np.bincount(grade, weight, len(self.counts))
+        self.counts = kept * self.counts + added
+        self.games = kept * self.games + weight.sum()
+        self.draw_rate = self.counts[DRAWN] / (self.games + 1)
+        beyond = np.concatenate([[1.0, 1 - PIN_BEATS], self._share_above()])
+        edges = exceeded_by((1 - self.draw_rate) * beyond)
+        self.draw_width = edges[0]
+        is_open = beyond < 1e-12
+        bounded = np.minimum(edges, 5)
+        edges = np.where(is_open, EDGE, edges - BLOWOUT_DAMPING * bounded * (bounded - 1.25))
+        width = edges[0]
+        low = np.concatenate([[-width, width, edges[1], width], edges[2:]])
+        high = np.concatenate([[width, EDGE, EDGE], edges[2:]])
+        return low.take(grade), high.take(grade)
+
+    def unit(self) -> float:
+        """The points that one unit of performance is worth; NaN before any game has a margin."""
+        counts = self.counts[FIRST_MARGIN:]
+        if not counts.any():
+            return math.nan
+        largest = self.margins[np.argmax(self._share_above() <= FREAKS)]
+        typical = np.cumsum(counts * np.minimum(self.margins, largest))[-1] / np.cumsum(counts)[-1]
+        return float(typical * (1 - self.draw_rate) / TYPICAL_SIZE)
+
+    def _share_above(self) -> Floats:
+        # Running sums are the same to the last bit whatever margins only later games have.
+        running = np.cumsum(self.counts[FIRST_MARGIN:])
+        share: Floats = 1 - running / np.maximum(running[-1:], 1e-300)
+        return share

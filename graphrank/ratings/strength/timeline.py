@@ -1,0 +1,150 @@
+"""A graph's games in order of time, cut into the steps that the filter takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from graphrank.graph import Bools, Floats, Graph, Ints
+from graphrank.narrowing import season_order
+from graphrank.ratings.strength.margins import graded
+
+YEAR = 365.0
+BREAK = 70  # days without a game that end a season, where the data names no seasons
+MOST_WORK = 100_000  # games times days, above which a ranking takes several days in one step
+GAMES_EACH = 2  # about so many games for each competitor in such a step
+
+
+class Roster(NamedTuple):
+    """What the filter knows of each node before it has played."""
+
+    competitor: Ints  # the same for all of a competitor's nodes
+    season: Ints  # numbered in order
+    group: Ints  # its school or conference; 0 for none
+    has_seasons: bool
+
+    @classmethod
+    def of(cls, graph: Graph) -> Roster:
+        if graph.games is None:
+            return cls(np.arange(graph.size), *np.zeros((2, graph.size), np.intp), False)
+        listed = graph.games.competitors
+        seasons = sorted(listed["season"].unique(), key=season_order)
+        numbered = listed.select(
+            pl.col("id").rank("dense") - 1,
+            pl.col("season").cast(pl.Enum(seasons)).to_physical(),
+            pl.coalesce("school", "conference").rank("dense").fill_null(0),
+        )
+        competitor, season, group = (column.to_numpy().astype(np.intp) for column in numbered)
+        return cls(competitor, season, group, any(seasons))
+
+
+class Results(NamedTuple):
+    """Games between nodes, one entry each."""
+
+    row: Ints  # in the graph
+    winner: Ints
+    loser: Ints
+    site: Ints
+    weight: Floats
+    drawn: Bools
+    grade: Ints  # see `graded`
+
+    def take(self, chosen: slice | Bools) -> Results:
+        return Results._make(column[chosen] for column in self)
+
+    def but(self, kept: Bools, flipped: Bools) -> Results:
+        """With only the games that are kept, and some reversed. The masks go by `row`."""
+        flip = flipped[self.row]
+        return self._replace(
+            winner=np.where(flip, self.loser, self.winner),
+            loser=np.where(flip, self.winner, self.loser),
+            site=np.where(flip, -self.site, self.site),
+        ).take(kept[self.row])
+
+
+class Step(NamedTuple):
+    first_day: float
+    last_day: float
+    results: Results
+
+    @property
+    def day(self) -> float:
+        return (self.first_day + self.last_day) / 2
+
+
+@dataclass(frozen=True)
+class Timeline:
+    roster: Roster
+    margins: Floats  # the distinct ones, which `results.grade` refers to
+    results: Results
+    days: Floats  # ascending; an undated game stands at the end of its season
+    dated: Bools
+
+    @classmethod
+    def of(cls, graph: Graph, use_margins: bool) -> Timeline:
+        roster = Roster.of(graph)
+        margins, grade = graded(graph, use_margins)
+        days = graph.column("date")
+        dated = ~np.isnan(days)
+        if not dated.all():
+            season = roster.season[graph.winner]
+            days = np.where(dated, days, _season_ends(days, season)[season])
+        order = np.argsort(days, kind="stable")
+        columns = (graph.winner, graph.loser, graph.site, graph.weight, graph.drawn, grade)
+        order = order if graph.weight.all() else order[graph.weight[order] > 0]
+        results = Results(order, *(column[order] for column in columns))
+        return cls(roster, margins, results, days[order], dated[order])
+
+    def daily(self) -> Iterator[Step]:
+        """The dated games, a day at a time."""
+        results, days = self.results.take(self.dated), self.days[self.dated]
+        return _steps(results, days, _starts(days))
+
+    def quickly(self) -> Iterator[Step]:
+        """All the games, in steps that are longer than a day where there are many."""
+        starts = _starts(self.days)
+        if len(starts) * len(self.days) > MOST_WORK:
+            starts = starts[self._opens_step(starts)]
+        return _steps(self.results, self.days, starts)
+
+    def _opens_step(self, starts: Ints) -> Bools:
+        """Which days to begin a step on, so that nobody's strength changes much within one."""
+        days = self.days[starts]
+        years = _starts(self.days // YEAR)
+        counts = np.diff(years, append=len(self.days))
+        active = [self._competitors(slice(a, a + n)) for a, n in zip(years, counts, strict=True)]
+        games_each = np.cumsum(np.repeat(2 / np.array(active), counts))[starts]
+        seasons = self.roster.season[self.results.winner]
+        marks = [games_each // GAMES_EACH, days // BREAK, np.maximum.reduceat(seasons, starts)]
+        opens: Bools = np.diff(marks, prepend=np.nan).any(axis=0)
+        return opens
+
+    def _competitors(self, games: slice) -> int:
+        nodes = np.concatenate([self.results.winner[games], self.results.loser[games]])
+        return np.count_nonzero(np.bincount(self.roster.competitor[nodes]))
+
+
+def _starts(values: Floats) -> Ints:
+    return np.flatnonzero(np.diff(values, prepend=np.nan))
+
+
+def _steps(results: Results, days: Floats, starts: Ints) -> Iterator[Step]:
+    for start, end in pairwise([*starts.tolist(), len(days)]):
+        yield Step(days[start], days[end - 1], results.take(slice(start, end)))
+
+
+def _season_ends(days: Floats, season: Ints) -> Floats:
+    """The day after each season's last; a season without dates is a year from its neighbour."""
+    ends = np.full(season.max() + 1, np.nan)
+    np.fmax.at(ends, season, days + 1)
+    known = np.flatnonzero(~np.isnan(ends))
+    years = YEAR * np.arange(len(ends))
+    if not len(known):
+        return years
+    ends = years + np.interp(years, years[known], ends[known] - years[known])
+    return ends.round()

@@ -1,0 +1,85 @@
+"""Settings that learn: each is a belief that every day's forecast errors sharpen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from graphrank.graph import Floats
+
+
+class Setting(NamedTuple):
+    """What is believed of a setting before any game, alike for every sport."""
+
+    name: str
+    usual: float
+    sd: float
+    least: float = -3.0
+    most: float = 3.0
+    wander: float = 0.1  # how far it may move in a year, as a share of `sd`
+
+
+SETTINGS = (
+    # Logs of variances: of a newcomer, in units of a game's noise; the others as shares of that.
+    Setting("spread", -1.1, 0.8, least=-6),
+    Setting("drift", -2.1, 0.8, least=-8),
+    Setting("turnover", -1.9, 0.8, least=-8),
+    # Traits that add to a rating.
+    Setting("activity", 0.0, 0.13),
+    Setting("layoff", 0.0, 0.1),
+    Setting("form", 0.0, 0.04),
+    Setting("company", 0.0, 0.1),
+    # The circumstances of a game.
+    Setting("home", 0.18, 0.2),
+    Setting("own_home", 0.3, 0.25, least=0),
+    Setting("rest", 0.0, 0.03),
+    # Where a newcomer starts.
+    Setting("entry", 0.0, 0.4),
+    Setting("entry_group", 0.3, 0.3),
+    Setting("entry_opponents", 0.0, 0.3),
+    # What a new season and passing time do.
+    Setting("reversion", 0.2, 0.15, least=0, most=1),
+    Setting("reversion_company", 0.0, 0.15),
+    Setting("fade", 0.0, 0.03, least=0),
+    # What winning is worth beyond the margin.
+    Setting("win_bonus", 0.05, 0.15, least=-0.3, most=1),
+)
+SPREAD, DRIFT, TURNOVER, ACTIVITY, LAYOFF, FORM, COMPANY, HOME, OWN_HOME, REST = range(10)
+ENTRY, ENTRY_GROUP, ENTRY_OPPONENTS, REVERSION, REVERSION_COMPANY, FADE, WIN_BONUS = range(10, 17)
+VARIANCES = slice(SPREAD, TURNOVER + 1)
+TRAITS = slice(ACTIVITY, COMPANY + 1)
+CIRCUMSTANCES = slice(HOME, REST + 1)
+ENTRIES = slice(ENTRY, ENTRY_OPPONENTS + 1)
+
+LONGEST_STRIDE = 0.3  # in prior sds, for up to GAMES_A_STRIDE games
+GAMES_A_STRIDE = 200
+
+
+class Tuner:
+    """Recursive Gauss-Newton estimates of some settings."""
+
+    def __init__(self, settings: Sequence[Setting]) -> None:
+        _, *columns = zip(*settings, strict=True)
+        self.values, self._sd, self._least, self._most, wander = np.array(columns, float)
+        self._covariance = np.diag(self._sd**2)
+        self._yearly = np.diag((wander * self._sd) ** 2)
+        self._identity = np.eye(len(settings))
+
+    def age(self, years: float) -> None:
+        self._covariance += min(years, 1) * self._yearly
+
+    def learn(self, gradient: Floats, information: Floats, games: int) -> Floats:
+        """Take one step up the log-likelihood of some new games, and return it."""
+        covariance = self._covariance
+        covariance = np.linalg.solve(self._identity + covariance @ information, covariance)
+        self._covariance = (covariance + covariance.T) / 2
+        step = self._covariance @ gradient
+        # Slopes hold only nearby, so one odd day must not carry the settings far.
+        allowed = min(2, LONGEST_STRIDE * max(1, games / GAMES_A_STRIDE))
+        step /= max(1, np.abs(step / self._sd).max() / allowed)
+        before = self.values
+        self.values = np.minimum(np.maximum(before + step, self._least), self._most)
+        moved: Floats = self.values - before
+        return moved
