@@ -58,7 +58,7 @@ def _resolution(inside: Floats, by_chance: Floats) -> Floats:
     """The logarithmic mean of how densely groups play inside and outside."""
     between = (1 - inside) / (1 - by_chance)
     ratio = np.maximum(inside / by_chance / between, 1.001)
-    return np.maximum(between * (ratio - 1) / np.log(ratio), 1.0)
+    return np.asarray(np.maximum(between * (ratio - 1) / np.log(ratio), 1.0))
 
 
 def _merge(counts: csr_array, pool: Ints, penalty: Floats, labels: Ints) -> Ints:

@@ -148,6 +148,7 @@ def _bridges(layout: Layout, cuts_off: Ints) -> pl.DataFrame:
 
 def _pools(nodes: pl.DataFrame, bridges: pl.DataFrame) -> pl.DataFrame:
     pools = nodes.group_by(POOL, maintain_order=True).agg(
+        pl.first("kind"),
         competitors=pl.len(),
         games=pl.col("wins").sum() + pl.col("draws").sum() // 2,
         components=pl.col("component").max(),
@@ -161,4 +162,4 @@ def _pools(nodes: pl.DataFrame, bridges: pl.DataFrame) -> pl.DataFrame:
     )
     counted = bridges.group_by(POOL).len("bridges")
     pools = pools.join(counted, on=POOL, how="left", maintain_order="left")
-    return pools.select(pl.exclude(POOL).fill_null(0).cast(pl.Int64), *POOL)
+    return pools.select(pl.exclude(*POOL, "kind").fill_null(0).cast(pl.Int64), "kind", *POOL)

@@ -1,9 +1,8 @@
 """The two-league studies as they are shown at a terminal."""
 
-import textwrap
-
 import polars as pl
 
+from graphrank.network.prose import wrapped
 from graphrank.views.tables import render
 from graphrank.views.text import printable
 from graphrank.views.words import counted
@@ -18,11 +17,7 @@ def describe_dominance(records: pl.DataFrame) -> str:
         links = f"{counted(row['links'], 'link')} each" if "patterns" in row else "fewest found"
         lines.append(printable(f"Dominance under {row['method']}, {row['teams']} teams, {links}:"))
         lines += [
-            textwrap.fill(
-                f"  {label}: {row[name]}", 96, subsequent_indent="    ", break_on_hyphens=False
-            )
-            for name, label in LISTS.items()
-            if row.get(name)
+            wrapped(f"{label}: {row[name]}", "  ") for name, label in LISTS.items() if row.get(name)
         ]
     if not records["exact"].all():
         lines.append(
@@ -44,7 +39,8 @@ def describe_leagues(records: pl.DataFrame) -> str:
         ]
         seasons = cells["seasons"][0]
         basis = f"{counted(seasons, 'season')} a cell" if seasons else "expected results"
-        heading = f"{method}, link weight {weight:g}, {basis}: {cells['fits'].sum()} of {cells.height} fit (*)"
+        fitting = f"{cells['fits'].sum()} of {cells.height}"
+        heading = f"{method}, link weight {weight:g}, {basis}: {fitting} fit (*)"
         grid = pl.DataFrame([patterns.alias(" "), *columns])
         sections.append(printable(heading) + "\n" + render(grid, "table"))
     return "\n".join(sections)

@@ -59,7 +59,7 @@ def compare_conferences(circuit: Circuit, scores: Floats, rate: Rerating) -> pl.
 
     resistance = np.full(len(cells), np.nan)
     resistance[comparable] = circuit.resistance(first[comparable], second[comparable], members)
-    worth, noise = _in_scores(graph, scores, rate.spec.method.results_only)
+    worth, noise = _in_scores(graph, scores, rate.spec.results_only)
     lowest, highest = np.full(count, np.inf), np.full(count, -np.inf)
     np.minimum.at(lowest, group[members], scores[members])
     np.maximum.at(highest, group[members], scores[members])

@@ -15,6 +15,7 @@ from graphrank.narrowing import Narrowing
 from graphrank.network.layout import Layout
 from graphrank.network.posterior import fit
 from graphrank.network.seeds import seeded
+from graphrank.network.solver import blocks
 from graphrank.parallel import run_all
 from graphrank.ranking import rank
 from graphrank.ratings.spec import parse_method
@@ -57,8 +58,9 @@ def _ranges(seed: int, level: float, task: tuple[Graph, Ints, Floats]) -> Ints:
     count = int(np.clip(ABILITIES_DRAWN // graph.size, FEWEST_DRAWS, MOST_DRAWS))
     random = seeded(seed)
     drawn = fit(graph, group).draws(count, random)
-    for column in drawn.T:
-        column[np.argsort(-column)] = np.arange(1, graph.size + 1)
+    places = np.arange(1, graph.size + 1)[:, None]
+    for block in blocks(count, graph.size):
+        np.put_along_axis(drawn[:, block], np.argsort(-drawn[:, block], axis=0), places, axis=0)
     # Whole ranks would round every range outwards, which matters in a small league.
     drawn += random.permutation(np.linspace(-0.5, 0.5, count))
     drawn.sort()

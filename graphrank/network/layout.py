@@ -7,15 +7,16 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 
 from graphrank.errors import InputError
 from graphrank.games import POOL, Games, Pool, folded
-from graphrank.graph import Graph, Ints, in_play, number_by_size, pool_graphs
+from graphrank.graph import Bools, Graph, Ints, in_play, number_by_size, pool_graphs
 from graphrank.network.communities import communities
 from graphrank.network.cuts import game_counts
 
-UNAFFILIATED = "No conference"
+UNAFFILIATED, VISITORS = "No conference", "Visitors"
+VISITORS_SAY = 1 / 16  # a power of two, so that sums of it are exact in any order
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +49,28 @@ class Layout:
 
     @cached_property
     def community(self) -> Ints:
-        return self.numbered(communities(self.counts, self.pool))
+        counts = self.counts
+        if not self.regular.all():
+            # Visitors join the communities of the regulars, but should not shape them.
+            say = diags_array(np.where(self.regular, 1, VISITORS_SAY))
+            counts = (say @ counts @ say).tocsr()
+        return self.numbered(communities(counts, self.pool))
+
+    @cached_property
+    def regular(self) -> Bools:
+        """All but visitors, who play under a third as often as the side of a typical game."""
+        games, pool = pl.col("games"), pl.Series(self.pool)
+        ordered = games.sort()
+        typical = ordered.filter(2 * ordered.cum_sum() >= games.sum()).first()
+        played = pl.DataFrame({"games": self.counts.sum(axis=1)})
+        return played.select(3 * games >= typical.over(pool)).to_series().to_numpy()
 
     @cached_property
     def groups(self) -> pl.DataFrame:
-        """Each node's `conference`, or its community where the pool names none (`inferred`)."""
+        """Each node's `conference`, or its community where the pool names none (`inferred`).
+
+        Visitors, often from a lower division, would blur the communities that they visit.
+        """
         given = pl.col("conference")
         groups = self.games.competitors.select(
             given.first().over(pl.Series(self.pool), folded(given)).fill_null(UNAFFILIATED),
@@ -60,7 +78,8 @@ class Layout:
         )
         if not groups["inferred"].any():
             return groups
-        found = pl.format("Community {}", pl.Series(self.community))
+        named = pl.format("Community {}", pl.Series(self.community))
+        found = pl.when(pl.Series(self.regular)).then(named).otherwise(pl.lit(VISITORS))
         return groups.with_columns(conference=pl.when("inferred").then(found).otherwise(given))
 
     @cached_property

@@ -165,12 +165,12 @@ def _simulate(seasons: int, seed: int, cell: Cell) -> Floats:
 
 def _expect(cell: Cell) -> Floats:
     """The same for one season in which each side wins its expected share of every game."""
-    sides = np.hstack([[cell.first, cell.second], [cell.second, cell.first]])[:, None]
+    winner, loser = np.hstack([[cell.first, cell.second], [cell.second, cell.first]])[:, None]
     shares = np.concatenate([1 - cell.upset_chance, cell.upset_chance])
     means = []
     for rater in cell.raters:
         scores = rate_seasons(
-            rater.spec, len(cell.teams), *sides, shares * np.tile(rater.weight, 2)
+            rater.spec, len(cell.teams), winner, loser, shares * np.tile(rater.weight, 2)
         )
         means.append((scores[0], _summed_ranks(scores.T)))
     return np.array(means)
@@ -209,5 +209,5 @@ def _records(
 
 
 def threshold(teams: int) -> float:
-    """The published convention: the 99% point of chi-squared per degree of freedom; 2.038 for 16."""
+    """As published: the 99% point of chi-squared per degree of freedom, 2.038 for 16 teams."""
     return math.floor(1000 * chdtri(teams - 1, 0.01) / (teams - 1)) / 1000

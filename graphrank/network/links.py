@@ -142,7 +142,7 @@ def _pools(
     pools = (
         nodes.with_columns(component=component)
         .group_by(POOL, maintain_order=True)
-        .agg(pl.first("inferred"), components=pl.max("component"))
+        .agg(pl.first("inferred", "kind"), components=pl.max("component"))
     )
     outside = np.bincount(pool_of_group, conferences["outside_games"].to_numpy())
     return pools.select(
@@ -159,5 +159,6 @@ def _pools(
             "conferences_linked_on"
         ),
         pl.lit(method).alias("method"),
+        "kind",
         *POOL,
     )

@@ -72,7 +72,7 @@ def count_patterns(teams: int, links: int) -> int | None:
         total = 0
         for taken in product(*(range(min(have, links) + 1) for have in columns_needing)):
             if sum(taken) == links:
-                left = np.subtract(columns_needing, taken) + (*taken[1:], 0)
+                left = np.add(np.subtract(columns_needing, taken), (*taken[1:], 0))
                 total += prod(map(comb, columns_needing, taken)) * ways(tuple(left.tolist()))
         return total
 

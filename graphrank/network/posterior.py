@@ -27,6 +27,8 @@ DAMPING = 0.75
 # First guesses at the variances, each worth so many observations: of abilities within a
 # conference against a game's noise, and of conferences' levels against that.
 TEAM_VARIANCE, CONFERENCE_VARIANCE, GUESS_WORTH = 0.5, 0.7, 2.0
+NOISE = 0.6  # likewise, the share of the margins' variance that is luck
+HOME_PRECISION = 4.0
 
 
 class Evidence(NamedTuple):
@@ -52,7 +54,7 @@ class Posterior:
     def draws(self, count: int, random: np.random.Generator) -> Floats:
         """A column of plausible abilities per draw."""
         drawn = np.empty((len(self.mean), count))
-        for block in blocks(count):
+        for block in blocks(count, self.springs.shape[1]):
             shaken = random.standard_normal((self.springs.shape[1], block.stop - block.start))
             drawn[:, block] = self.solve(self.springs @ shaken)[: len(self.mean)]
         drawn += self.mean[:, None]
@@ -61,7 +63,7 @@ class Posterior:
     def covariance(self, nodes: Ints) -> Floats:
         """Between every competitor and each of `nodes`."""
         units = eye_array(self.springs.shape[0], format="csc")[:, nodes]
-        parts = [self.solve(units[:, block].toarray()) for block in blocks(len(nodes))]
+        parts = [self.solve(units[:, block].toarray()) for block in blocks(*units.T.shape)]
         return np.hstack(parts)[: len(self.mean)]
 
     def information(self, lead: Floats) -> Floats:
@@ -95,7 +97,7 @@ def fit(graph: Graph, group: Ints) -> Posterior:
     probes = np.clip(20_000 // size, 4, 100)
     shaken = np.random.default_rng(0).standard_normal((edges.shape[1], probes))
 
-    noise = 1.0 if games.margin is None else 0.6
+    noise = 1.0 if games.margin is None else NOISE
     variances = TEAM_VARIANCE * noise * np.array([1, CONFERENCE_VARIANCE])
     stiffness, pull = games.weight / 2, games.weight / 2 * ~games.drawn
     mean, home = np.zeros(nodes), 0.0
@@ -111,7 +113,9 @@ def fit(graph: Graph, group: Ints) -> Posterior:
         step = solve(right - precision @ mean)
         mean += step
         lead = mean[games.winner] - mean[games.loser]
-        home = games.site @ (pull - stiffness * lead) / (stiffness @ games.site**2 + 4)
+        home = float(
+            games.site @ (pull - stiffness * lead) / (stiffness @ games.site**2 + HOME_PRECISION)
+        )
         lead += home * games.site
 
         # MacKay's update: squares, over the degrees of freedom that the games determine.
@@ -126,11 +130,11 @@ def fit(graph: Graph, group: Ints) -> Posterior:
             stiffness, pull = DAMPING * match + (1 - DAMPING) * np.array([stiffness, pull])
         else:
             left = max(len(lead) - freedom.sum(), 0) + GUESS_WORTH
-            noise = (games.weight @ (games.margin - lead) ** 2 + GUESS_WORTH * 0.6) / left
+            noise = float(games.weight @ (games.margin - lead) ** 2 + GUESS_WORTH * NOISE) / left
         if max(np.sqrt(np.mean(step**2)), *np.abs(np.log(variances / before))) < SETTLED:
             break
     uses_margins = games.margin is not None
-    return Posterior(mean[:size], float(home), noise**0.5, uses_margins, springs.tocsr(), solve)
+    return Posterior(mean[:size], home, noise**0.5, uses_margins, springs.tocsr(), solve)
 
 
 def _evidence(graph: Graph) -> Evidence:

@@ -18,7 +18,6 @@ from graphrank.network.batches import check_single_ratings, specs_of
 from graphrank.network.layout import Layout
 from graphrank.network.posterior import fit, known_margins
 from graphrank.network.seeds import seeded
-from graphrank.network.suggestions import regulars
 from graphrank.parallel import run_all
 from graphrank.ratings.evidence import MARGIN_OF_RESULT
 from graphrank.ratings.rating import ranks
@@ -74,7 +73,7 @@ def study_schedule(
     for _, rows, graph in layout.pools:
         belief = fit(graph, layout.group[rows])
         parts = _taken_apart(graph)
-        replay = Replay(*parts, layout.group[rows], regulars(graph), belief.home, belief.noise)
+        replay = Replay(*parts, layout.group[rows], layout.regular[rows], belief.home, belief.noise)
         abilities = belief.draws(seasons, seeded(seed)).T
         starts = range(0, seasons, SEASONS_PER_TASK)
         tasks += [(replay, start, abilities[start : start + SEASONS_PER_TASK]) for start in starts]

@@ -39,7 +39,7 @@ class Circuit:
 
     @cached_property
     def _laplacian(self) -> csr_array:
-        return (diags_array(self.graph.played * (1 + LEAK)) - self.graph.meetings).tocsr()
+        return csr_array(diags_array(self.graph.played * (1 + LEAK)) - self.graph.meetings)
 
     @cached_property
     def _solver(self) -> Solver:
@@ -66,7 +66,7 @@ class Circuit:
         if self.count <= MOST_SOLVES:
             solve = self._balanced(1e-8)
             inverse = np.hstack(
-                [average @ solve(average[block].T.toarray()) for block in blocks(self.count)]
+                [average @ solve(average[block].T.toarray()) for block in blocks(*average.shape)]
             )
             own = inverse.diagonal()
             return np.asarray(own[first] + own[second] - 2 * inverse[first, second])
@@ -76,7 +76,7 @@ class Circuit:
         wires = incidence(pairs.row, pairs.col, self.graph.size).T @ diags_array(pairs.data**0.5)
         solve, random = self._balanced(3e-3), np.random.default_rng(0)
         squares = np.zeros(len(first))
-        for block in blocks(MOST_SOLVES):
+        for block in blocks(MOST_SOLVES, pairs.nnz):
             signs = 2.0 * random.integers(2, size=(pairs.nnz, block.stop - block.start), dtype=bool)
             signs -= 1
             voltages = average @ solve(wires @ signs)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 from math import ceil
+from typing import Any
 
 import numpy as np
 
@@ -110,7 +111,7 @@ def colley_total(spec: Spec, teams: int, seconds: float) -> tuple[int, Bools | N
     east, west = np.divmod(np.arange(cells), teams)
     lead = incidence(east, west + teams, 2 * teams)
     slack = WIDEST_GAP - 0.5
-    blocks = [  # over ratings, each link's t, and whether it is played
+    blocks: list[tuple[Any, Any, Any]] = [  # over ratings, each link's t, and whether it is played
         ([system, -lead.T, None], right, right),
         ([lead, None, None], LEAST_GAP, np.inf),
         ([None, one, -0.5 * one], -np.inf, 0),
@@ -126,7 +127,7 @@ def colley_total(spec: Spec, teams: int, seconds: float) -> tuple[int, Bools | N
     played = np.arange(2 * teams + 2 * cells) >= 2 * teams + cells
     found = milp(
         played * 1.0,
-        integrality=played,
+        integrality=played.astype(int),
         bounds=Bounds(np.where(played, 0, -np.inf), np.where(played, 1, np.inf)),
         constraints=LinearConstraint(sparse.block_array([b[0] for b in blocks]), low, high),
         options={"time_limit": seconds},

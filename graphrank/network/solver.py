@@ -13,7 +13,7 @@ from graphrank.network.communities import membership
 
 MOST_DENSE = 500
 MOST_FACTOR_WORK = 2e9
-COLUMNS_AT_ONCE = 32
+FEWEST_COLUMNS, ENTRIES_AT_ONCE = 16, 500_000
 
 Solve = Callable[[Floats], Floats]
 
@@ -24,10 +24,11 @@ def incidence(first: Ints, second: Ints, size: int) -> csr_array:
     return csr_array((signs, ends, np.arange(0, len(ends) + 1, 2)), shape=(len(first), size))
 
 
-def blocks(count: int) -> Iterator[slice]:
-    """Few enough columns at a time that memory follows the games."""
-    for start in range(0, count, COLUMNS_AT_ONCE):
-        yield slice(start, min(start + COLUMNS_AT_ONCE, count))
+def blocks(count: int, rows: int) -> Iterator[slice]:
+    """Few enough columns of so many rows at a time that memory follows the games."""
+    width = max(FEWEST_COLUMNS, ENTRIES_AT_ONCE // rows)
+    for start in range(0, count, width):
+        yield slice(start, min(start + width, count))
 
 
 class Solver:

@@ -35,7 +35,7 @@ def suggest_games(
     if not 1 <= count <= MOST_SUGGESTIONS:
         raise InputError(f"Ask for 1 to {MOST_SUGGESTIONS:,} suggestions, not {count:,}.")
     layout = Layout.of(gather(source, narrowing))
-    tasks = [(graph, layout.group[rows]) for _, rows, graph in layout.pools]
+    tasks = [(graph, layout.group[rows], layout.regular[rows]) for _, rows, graph in layout.pools]
     found = run_all(partial(_suggest, count), tasks, "Choosing games")
     if short := sum(len(games) < count for games in found):
         where = f" in {short:,} pools" if len(found) > 1 else ""
@@ -63,18 +63,12 @@ def suggest_games(
     )
 
 
-def regulars(graph: Graph) -> Bools:
-    """All but visitors from outside, who play under a third as often as a typical game's side."""
-    games = np.bincount(ends := np.concatenate([graph.winner, graph.loser]))
-    return np.asarray(3 * games >= np.median(games[ends]))
-
-
-def _suggest(count: int, task: tuple[Graph, Ints]) -> list[tuple[int, int, float]]:
+def _suggest(count: int, task: tuple[Graph, Ints, Bools]) -> list[tuple[int, int, float]]:
     """Greedy design: a game's worth is the variance that it removes, weighted towards ranks."""
-    graph, group = task
+    graph, group, regular = task
     if graph.meetings.nnz == graph.size * (graph.size - 1):
         return []
-    belief, regular = fit(graph, group), regulars(graph)
+    belief = fit(graph, group)
     wander = belief.draws(DRAWS, seeded(0)) - belief.mean[:, None]
     crowding = _crowding(belief.mean, regular, float(np.mean(wander[regular] ** 2)))
     share = crowding**2 / np.sum(crowding**2)
@@ -86,9 +80,9 @@ def _suggest(count: int, task: tuple[Graph, Ints]) -> list[tuple[int, int, float
     covariance -= share @ covariance
     covariance *= share[:, None] ** 0.5
     reach = covariance.T @ covariance
-    variance = np.mean(share @ (wander - share @ wander) ** 2)
+    variance = float(np.mean(share @ (wander - share @ wander) ** 2))
     if len(nodes) == regular.sum():
-        variance = share[nodes] @ among.diagonal() - share[nodes] @ among @ share[nodes]
+        variance = float(share[nodes] @ (among.diagonal() - among @ share[nodes]))
 
     noise = _noise(belief, nodes, among)
     open_ = np.triu(graph.meetings[nodes][:, nodes].toarray() == 0, 1)

@@ -12,7 +12,7 @@ import graphrank
 from benchmarks.trust import Season, World
 from graphrank.errors import InputError
 from graphrank.games import Games
-from graphrank.network.summaries import describe_components
+from graphrank.network.components_report import describe_components
 from tests.helpers import games_of
 from tests.network.seasons import results, round_robin, shuffled, two_leagues
 

@@ -13,7 +13,7 @@ from polars.testing import assert_frame_equal
 import graphrank
 from benchmarks.trust import Season, World
 from graphrank.network import resistance, reversals, solver
-from graphrank.network.summaries import describe_links
+from graphrank.network.links_report import describe_links
 from tests.helpers import games_of
 from tests.network.seasons import results, shuffled, two_leagues
 

@@ -33,7 +33,7 @@ def command(
       graphrank components results.csv --show bridges
       graphrank components --competition ncaaf --format json
     """
-    from graphrank.network.summaries import describe_components
+    from graphrank.network.components_report import describe_components
 
     result = graphrank.components(source, write=not no_write, **narrowing)
     if show or output_format != "table":

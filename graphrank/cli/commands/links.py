@@ -47,13 +47,11 @@ def command(
       graphrank links results.csv --method colley --show pairs
       graphrank links results.csv --suggest 10
     """
-    from graphrank.network.summaries import describe_links
-    from graphrank.ratings.spec import parse_method
+    from graphrank.network.links_report import describe_links
 
     if suggest and show:
         raise click.UsageError("Give either --suggest or --show.")
     if suggest:
-        parse_method(method)  # unused here, but a misspelt one should not pass
         games = graphrank.suggest_games(source, suggest, **narrowing)
         ids = ["first_id", "second_id"] * (output_format == "table")
         options.show_pools(games.drop(ids), output_format)
