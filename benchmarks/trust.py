@@ -45,6 +45,8 @@ WORLDS = (
     World("drifting form", scores="points", drift=0.5),
     World("uneven, like wrestling", 1, 150, 900, spread=1.6, uneven=True, named=False),
     World("two leagues", 2, 8, 8),
+    World("two that never meet", 2, 10, 0, scores="points"),
+    World("32 conferences", 32, 11, 1_000, scores="points"),
 )
 
 

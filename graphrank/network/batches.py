@@ -7,12 +7,17 @@ scores of every possible season on a schedule.
 
 from __future__ import annotations
 
+import datetime
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from graphrank.errors import InputError
+from graphrank.games import TABLE, Games
 from graphrank.graph import Floats, Graph, Ints
 from graphrank.ratings.rating import TIE
 from graphrank.ratings.spec import Spec, parse_method
@@ -37,7 +42,7 @@ def specs_of(methods: str | Sequence[str]) -> list[Spec]:
 
 def tie_margin(scores: Floats) -> float:
     """How far apart two scores must be to rank differently."""
-    return TIE * min(1.0, float(np.nanmax(np.abs(scores), initial=0)))
+    return TIE * min(1.0, float(np.nanmax(np.abs(scores), initial=1e-5)))
 
 
 def rate_seasons(
@@ -57,8 +62,30 @@ def rate_seasons(
             (loser[rows] + offset).ravel(),
             weight=weights[rows].flatten(),
         )
+        if not (spec.method.linear or spec.results_only):
+            graph = _with_scores(graph)
         scores[rows] = spec(graph).scores.reshape(-1, size)
     return scores
+
+
+def _with_scores(graph: Graph) -> Graph:
+    """For methods that read scores or dates: every game ends 1-0, and all on one day."""
+    blank = _blank(graph.size, len(graph.winner))
+    columns = {"winner": graph.winner, "loser": graph.loser, "weight": graph.weight}
+    table = blank.table.clone()
+    for name, values in columns.items():
+        table.replace_column(table.get_column_index(name), pl.Series(name, values, TABLE[name]))
+    return replace(graph, games=replace(blank, table=table))
+
+
+@lru_cache(maxsize=1)
+def _blank(size: int, games: int) -> Games:
+    ids = [f"{team:03}" for team in range(size)]
+    result = {"margin": 1, "winner_score": 1, "loser_score": 0, "date": datetime.date(2000, 1, 1)}
+    return Games.of(
+        pl.DataFrame({"competition": "study", "id": ids, "name": ids}),
+        pl.DataFrame({"winner": [0] * games, "loser": 1, **result}),
+    )
 
 
 def responses(

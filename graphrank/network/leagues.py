@@ -5,6 +5,7 @@ Everybody in a league meets once, and i beats j with probability s[i] / (s[i] + 
 
 from __future__ import annotations
 
+import logging
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -38,6 +39,7 @@ from graphrank.network.seeds import seeded
 from graphrank.parallel import run_all
 from graphrank.ratings.spec import Spec
 
+log = logging.getLogger("graphrank")
 SEASONS, SEASONS_IF_RATED_SINGLY, MOST_SEASONS = 10_000, 200, 10_000_000
 RESULTS_AT_ONCE = 100_000
 LIGHTEST, HEAVIEST = 1e-3, 1e3
@@ -94,7 +96,13 @@ def study_leagues(
     if not 1 <= seasons <= MOST_SEASONS:
         raise InputError(f"Simulate 1 to {MOST_SEASONS:,} seasons, not {seasons:,}.")
     chosen = choose_leagues(leagues), choose_patterns(patterns)
-    if singly and not expected:
+    if singly and expected:
+        log.warning(
+            "%s is not linear in the results, so its scores for the expected results can be far "
+            "from its mean scores. Leave out --expected to simulate.",
+            singly[0],
+        )
+    elif singly:
         count = seasons * len(singly) * len(weights) * len(chosen[0]) * len(chosen[1])
         check_single_ratings(singly[0], count, "Lower --seasons, or pick a --league or --pattern.")
     cells = _cells(*chosen, list(product(specs, dict.fromkeys(weights))), not expected)
