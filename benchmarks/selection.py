@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Literal
 
 import click
 import numpy as np
@@ -11,7 +12,7 @@ import polars as pl
 
 import graphrank
 from benchmarks.harness import Options
-from graphrank.forecast.selector import COMMITTEE
+from graphrank.forecast.selector import COMMITTEE, Selector
 from graphrank.games import Games
 
 SCORED = range(2012, 2017)
@@ -49,9 +50,43 @@ def run(options: Options) -> Iterator[pl.DataFrame]:
         for name, value in asdict(fitted).items()
     )
     unaided = replace(games, rankings=games.rankings.clear())
-    rows = [_score(games, unaided, kaggle, season) for season in SCORED]
+    yield _totalled([_score(games, unaided, kaggle, season) for season in SCORED])
+    # The tree was made to fit 2012 to 2016, so other seasons are its fair test.
+    rows = []
+    for season in map(int, fitted.seasons):
+        blind = graphrank.fit_selector(
+            games, seeds, without=[*SCORED, season], ineligible=INELIGIBLE
+        )
+        field = _real_field(kaggle, season)
+        found = {
+            name: _found(field, _selected(games, selector, field, season).filter(bid="at-large"))
+            for name, selector in {"tree": "tree", "fitted_on_the_rest": blind}.items()
+        }
+        rows.append({"season": season, "at_large": _found(field, field), **found})
+    yield _totalled(rows)
+
+
+def _totalled(rows: list[dict[str, int]]) -> pl.DataFrame:
     table = pl.DataFrame(rows).with_columns(pl.col("season").cast(pl.String))
-    yield table.vstack(table.select(pl.lit("all").alias("season"), pl.exclude("season").sum()))
+    return table.vstack(table.select(pl.lit("all").alias("season"), pl.exclude("season").sum()))
+
+
+def _found(field: pl.DataFrame, teams: pl.DataFrame) -> int:
+    """How many of these teams really had at-large bids."""
+    return field.filter(~pl.col("automatic")).join(teams, "id", "semi").height
+
+
+def _selected(
+    games: Games, selector: Literal["tree", "fitted"] | Selector, field: pl.DataFrame, season: int
+) -> pl.DataFrame:
+    return graphrank.select(
+        games,
+        selector,
+        places=_found(field, field),
+        automatic=field.filter("automatic")["id"].to_list(),
+        ineligible=INELIGIBLE,
+        season=season,
+    ).teams
 
 
 def _seasons(data: Path, scratch: Path) -> Games:
@@ -71,26 +106,17 @@ def _seasons(data: Path, scratch: Path) -> Games:
 
 def _score(games: Games, unaided: Games, kaggle: Path, season: int) -> dict[str, int]:
     field = _real_field(kaggle, season)
-    at_large = set(field.filter(~pl.col("automatic"))["id"])
-    automatic = field.filter("automatic")["id"].to_list()
-    given = {"season": season, "places": len(at_large), "ineligible": INELIGIBLE}
-
-    def found(teams: pl.DataFrame) -> int:
-        return len(at_large & set(teams["id"]))
-
-    row = {"season": season, "at_large": len(at_large)}
-    chosen = {}
-    for name, source, selector in [
-        ("tree", games, "tree"),
-        ("fitted", games, "fitted"),
-        ("tree_no_pom", unaided, "tree"),
-        ("fitted_no_pom", unaided, "fitted"),
-    ]:
-        chosen[name] = graphrank.select(source, selector, automatic=automatic, **given).teams
-        row[name] = found(chosen[name].filter(bid="at-large"))
+    places, automatic = _found(field, field), field.filter("automatic")["id"]
+    chosen = {
+        selector + suffix: _selected(source, selector, field, season)
+        for suffix, source in {"": games, "_no_pom": unaided}.items()
+        for selector in ("tree", "fitted")
+    }
+    row = {"season": season, "at_large": places}
+    row |= {name: _found(field, teams.filter(bid="at-large")) for name, teams in chosen.items()}
     waiting = chosen["tree"].drop_nulls("order")
-    row |= {name: found(waiting.sort(name).head(len(at_large))) for name in ("rpi", "power")}
-    inferred = graphrank.select(games, **given).teams.filter(bid="automatic")
+    row |= {name: _found(field, waiting.sort(name).head(places)) for name in ("rpi", "power")}
+    inferred = graphrank.select(games, season=season).teams.filter(bid="automatic")
     miss = chosen["fitted"].drop_nulls("seed").join(field, "id")
     miss = (miss["seed"] - miss["real_seed"]).abs()
     return row | {

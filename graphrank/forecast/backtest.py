@@ -33,7 +33,6 @@ from graphrank.sources import Source, gather
 log = logging.getLogger("graphrank")
 Day: TypeAlias = str | datetime.date | None
 DEFAULT_METHODS = ("strength", "elo", "colley", "rpi", "pagerank", "win-pct")
-LONG_AGO = datetime.date.min
 
 
 def backtest(
@@ -43,20 +42,13 @@ def backtest(
     start: Day = None,
     until: Day = None,
     event: str | None = None,
-    trust_undated: bool = False,
     by: str | Sequence[str] = (),
     benchmark: float | None = None,
     **narrowing: Unpack[Narrowing],
 ) -> pl.DataFrame:
     """How well each method predicted: `score_games` of `backtest_games`, a row per method."""
     predictions = backtest_games(
-        source,
-        methods,
-        start=start,
-        until=until,
-        event=event,
-        trust_undated=trust_undated,
-        **narrowing,
+        source, methods, start=start, until=until, event=event, **narrowing
     )
     return score_games(predictions, by=by, benchmark=benchmark)
 
@@ -68,36 +60,34 @@ def backtest_games(
     start: Day = None,
     until: Day = None,
     event: str | None = None,
-    trust_undated: bool = False,
     **narrowing: Unpack[Narrowing],
 ) -> pl.DataFrame:
     """Each method's forecast of each game from `start` to `until`, both included.
 
     A game is predicted from earlier days; or, given `event`, that event's games are, from the
     days before it began. `season` and `division` choose the games to predict, not those to learn
-    from. `trust_undated` vouches that outside rankings without a date were known beforehand.
+    from. An outside ranking counts from the day on which it was known.
 
     `probability` is the first side's chance if the game is decided, and `outcome` its result:
     1, 0.5 or 0. The first side is the host or, on neutral ground, the first by id.
     """
     specs = parse_methods(methods)
-    games = dated_rankings(gather(source, narrowing, history=ALL_HISTORY), specs, trust_undated)
+    games = dated_rankings(gather(source, narrowing, history=ALL_HISTORY), specs)
     games = mark_cutoffs(games, start, until, None if event is None else is_event(games, event))
     parts = [part for part in competitions(games) if part.table["cutoff"].is_not_null().any()]
     tasks = [(part, spec) for spec in specs for part in parts]
     return pl.concat(run_all(_predict, tasks, "Backtesting"))
 
 
-def dated_rankings(games: Games, specs: Sequence[Spec], trust_undated: bool) -> Games:
+def dated_rankings(games: Games, specs: Sequence[Spec]) -> Games:
     """Only the outside ranks whose day is known, after checking that the methods have some."""
     for system in dict.fromkeys(system for spec in specs for system in spec.systems):
-        if lists_of(games, system)["date"].is_null().all() and not trust_undated:
+        if lists_of(games, system)["date"].is_null().all():
             raise InputError(
                 f"The ranking '{system}' has no date, so it may have been made after the games "
-                "to predict. Give it a date column, or --trust-undated if it was known before."
+                "to predict. Give it a date column, or say when it was known with --ranked-on."
             )
-    date = pl.col("date").fill_null(LONG_AGO) if trust_undated else pl.col("date")
-    return replace(games, rankings=games.rankings.with_columns(date).drop_nulls("date"))
+    return replace(games, rankings=games.rankings.drop_nulls("date"))
 
 
 def mark_cutoffs(games: Games, start: Day, until: Day, event: pl.Expr | None) -> Games:

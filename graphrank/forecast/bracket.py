@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime
 import logging
 from dataclasses import dataclass
 from typing import Literal, Unpack, get_args
@@ -12,7 +11,6 @@ import polars as pl
 
 from graphrank.errors import InputError
 from graphrank.forecast import baseball, wrestling
-from graphrank.forecast.events import event_starts, is_event
 from graphrank.forecast.forecasting import chance_if_decided, forecast, seasons_needed
 from graphrank.forecast.knockout import (
     Outlook,
@@ -27,9 +25,10 @@ from graphrank.forecast.lists import Listing
 from graphrank.forecast.predict import connected
 from graphrank.forecast.seasons import one_season
 from graphrank.forecast.seeds import MOST_ENTRANTS, read_seeds, seeds_in
-from graphrank.games import POOL, SIDES, Games, Pool
+from graphrank.forecast.starts import before_tournament
+from graphrank.games import POOL, Games, Pool
 from graphrank.graph import Floats
-from graphrank.narrowing import Narrowing, narrow
+from graphrank.narrowing import Narrowing
 from graphrank.ratings.matchups import Matchups
 from graphrank.ratings.spec import Spec, parse_method
 from graphrank.ratings.table import DEFAULT_METHOD
@@ -83,8 +82,10 @@ def bracket(
         raise InputError(f"--hosted is for a knockout, not {style}. Add --style knockout.")
     for field in fields:
         _check(field, style)
-    if (start := _start(games, fields, event)) is not None:
-        games = narrow(games, {"before": start}, history)
+    openers = [
+        field["row"].gather(pair) for field in fields for pair in opening_games(_tree(field))
+    ]
+    games = before_tournament(games, event, entrants["row"], np.array(openers))
     tables = _head_to_head(games, spec, fields, at_home=hosted or style == "baseball")
     parts = []
     for field, (neutral, *at_home) in zip(fields, tables, strict=True):
@@ -144,41 +145,6 @@ def _baseball(field: pl.DataFrame, neutral: Floats, at_home: Floats) -> Outlook:
         own[region["host"].arg_max() or 0] for own, region in zip(regionals, regions, strict=True)
     ]
     return baseball.championship(regionals, np.array(hosts), neutral, at_home)
-
-
-def _start(games: Games, fields: list[pl.DataFrame], event: str | None) -> datetime.date | None:
-    """The day on which the tournament began, if its games are among those given."""
-    if event is None:
-        event = _recognised(games, fields)
-    if event is None:
-        return None
-    own = games.competitors["selected"].gather(games.table["winner"])
-    start = event_starts(games, is_event(games, event)).filter(own).max()
-    if not isinstance(start, datetime.date):
-        raise InputError(f"The games of '{event}' have no dates. Add them, or leave them out.")
-    log.info("Ratings are frozen before %s, which began on %s.", event, start)
-    return start
-
-
-def _recognised(games: Games, fields: list[pl.DataFrame]) -> str | None:
-    """The latest event that began after the season did, and holds most of the opening games."""
-    openers = [
-        sorted(field["row"].gather(pair))
-        for field in fields
-        for pair in opening_games(_tree(field))
-    ]
-    season = games.table.filter(games.competitors["selected"].gather(games.table["winner"]))
-    low, high = pl.min_horizontal(SIDES), pl.max_horizontal(SIDES)
-    pair = low.cast(pl.Int64) * games.competitors.height + high
-    wanted = [low * games.competitors.height + high for low, high in openers]
-    events = (
-        season.drop_nulls(["event", "date"])
-        .group_by("event")
-        .agg(start=pl.col("date").min(), met=pair.filter(pair.is_in(wanted)).n_unique())
-        .filter(2 * pl.col("met") > len(wanted), pl.col("start") > season["date"].min())
-        .sort("start", "event")
-    )
-    return str(events["event"][-1]) if events.height else None
 
 
 def _head_to_head(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
@@ -63,21 +64,30 @@ def event_starts(games: Games, chosen: pl.Expr) -> pl.Series:
     )
 
 
-def finishers(winner: Ints, loser: Ints) -> Ints:
-    """The entrants of a knockout, given in order of play, from those who lasted longest.
+def by_finish(winner: Ints, loser: Ints) -> Ints:
+    """The entrants of a knockout, given its games in order, from those who lasted longest.
 
-    A game's height is the longest chain of games that followed it, so finals and placement
-    matches have height 0, and an entrant finishes at the height of their last game.
+    An entrant finishes by how many rounds followed their last game: none for a final or a
+    placement match. Where games are missing, the rounds that a field of this size needs stand in.
     """
-    next_height: dict[int, int] = {}
-    finish: dict[int, int] = {}
-    for sides in zip(winner[::-1].tolist(), loser[::-1].tolist(), strict=True):
-        height = 1 + max(next_height.get(side, -1) for side in sides)
-        for side in sides:
-            finish.setdefault(side, height)
-            next_height[side] = height
-    entrants = np.array(sorted(finish))
-    wins = np.bincount(winner, minlength=entrants.max() + 1)[entrants]
-    # A game whose sequel is missing from the data also has height 0, but few wins behind it.
-    heights = np.array([finish[entrant] for entrant in entrants.tolist()])
-    return entrants[np.lexsort((-wins, heights))]
+    games = list(zip(winner.tolist(), loser.tolist(), strict=True))
+    entrants = np.union1d(winner, loser)
+    rounds = len(entrants).bit_length() - 1
+    to_come = np.maximum(0, rounds - 1 - _chains(games))
+    followed = np.maximum(to_come, _chains(games[::-1])[::-1])
+    finish = {}
+    for (won, lost), needed, after in zip(games, to_come, followed, strict=True):
+        finish[won], finish[lost] = max(0, needed - 1), after
+    wins, losses = (np.bincount(side, minlength=entrants[-1] + 1) for side in (winner, loser))
+    last = [finish[entrant] for entrant in entrants.tolist()]
+    return entrants[np.lexsort((losses[entrants], -wins[entrants], last))]
+
+
+def _chains(games: Sequence[tuple[int, int]]) -> Ints:
+    """For each game, the longest chain of earlier games that leads to it."""
+    reached: dict[int, int] = {}
+    lengths = []
+    for sides in games:
+        lengths.append(max(reached.get(side, 0) for side in sides))
+        reached |= dict.fromkeys(sides, lengths[-1] + 1)
+    return np.array(lengths)

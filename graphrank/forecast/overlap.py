@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Unpack
 
@@ -11,8 +11,9 @@ import polars as pl
 
 from graphrank.errors import InputError
 from graphrank.forecast.backtest import DEFAULT_METHODS, Day, dated_rankings, mark_cutoffs
-from graphrank.forecast.events import finishers, is_event
+from graphrank.forecast.events import by_finish, event_starts, is_event
 from graphrank.forecast.grid import parse_methods
+from graphrank.forecast.lists import Listing, read_list, rows_listed
 from graphrank.games import POOL, SIDES, Games, Pool
 from graphrank.narrowing import Narrowing, in_pools, narrow
 from graphrank.ranking import rate_pools
@@ -31,52 +32,65 @@ def top_overlap(
     top: int = PLACES,
     start: Day = None,
     until: Day = None,
-    trust_undated: bool = False,
+    finishers: Listing | None = None,
     **narrowing: Unpack[Narrowing],
 ) -> pl.DataFrame:
     """Per method and pool, how many of the event's `top` finishers it ranked in its own `top`.
 
-    Rankings are frozen before the event. The finishers are those who lasted longest in it, which
-    for a wrestling championship and a `top` of 8 are the All-Americans.
+    Rankings are frozen before the event, and only its entrants count. Unless `finishers` lists
+    them, best first, they are those who lasted longest in its games: for a wrestling
+    championship and a `top` of 8, the All-Americans.
     """
     if top < 1:
         raise InputError(f"--top must be at least 1, not {top}.")
     specs = parse_methods(methods)
     history = max(spec.history for spec in specs)
-    games = dated_rankings(gather(source, narrowing, history=history), specs, trust_undated)
+    games = dated_rankings(gather(source, narrowing, history=history), specs)
     chosen = is_event(games, event)
-    marked = mark_cutoffs(games, start, until, chosen).table
-    pools = games.competitors.select(POOL)[marked["winner"]]
-    editions = marked.select("cutoff").hstack(pools).drop_nulls().unique(maintain_order=True)
-    played = marked.hstack(pools).filter(chosen)
+    listed = None if finishers is None else read_list(finishers)
+    scored = mark_cutoffs(games, start, until, chosen).table["cutoff"].is_not_null()
+    # Forfeits are not scored, but they do decide who goes on.
+    played = games.table.with_columns(start=event_starts(games, chosen), scored=scored)
+    played = played.hstack(games.competitors.select(POOL)[played["winner"]])
+    played = played.filter(chosen, pl.any("scored").over(*POOL, "start"))
     rows = []
-    for (cutoff,), edition in editions.group_by("cutoff", maintain_order=True):
-        best = {}
-        for pool in map(Pool._make, edition.select(POOL).rows()):
-            own = played.filter(in_pools([pool]), pl.col("date") >= cutoff)
-            later = editions.filter(in_pools([pool]), pl.col("cutoff") > cutoff)["cutoff"].min()
-            own = own if later is None else own.filter(pl.col("date") < later)
-            ends = own.sort("date", maintain_order=True).select(SIDES).to_numpy().T
-            best[pool] = games.competitors["id"].gather(finishers(*ends)[:top])
-        competitors = games.competitors.with_columns(selected=in_pools(best))
-        before = narrow(replace(games, competitors=competitors), {"before": cutoff}, history)
+    for edition in played.sort("date", maintain_order=True).partition_by("season", "start"):
+        entrants = {
+            Pool(*pool): games.competitors["id"].gather(by_finish(*own[SIDES].to_numpy().T))
+            for pool, own in edition.sort(POOL, maintain_order=True).group_by(
+                POOL, maintain_order=True
+            )
+        }
+        marked = games.competitors.with_columns(selected=in_pools(entrants))
+        before = narrow(
+            replace(games, competitors=marked), {"before": edition["start"][0]}, history
+        )
+        best = entrants if listed is None else _listed(before, listed, entrants)
         for spec in specs:
-            leaders = _leaders(before, spec, top)
+            leaders = _leaders(before, spec, entrants, top)
             rows += [
-                (spec.text, *pool, len(ids), len(set(ids) & leaders.get(pool, set())))
+                (spec.text, *pool, len(ids[:top]), len(set(ids[:top]) & leaders.get(pool, set())))
                 for pool, ids in best.items()
             ]
     return pl.DataFrame(rows, ["method", *POOL, "places", "overlap"], orient="row")
 
 
-def _leaders(games: Games, spec: Spec, top: int) -> dict[Pool, set[str]]:
+def _listed(games: Games, listed: pl.DataFrame, pools: Iterable[Pool]) -> dict[Pool, pl.Series]:
+    found = rows_listed(games, listed)
+    return {pool: found.filter(in_pools([pool]))["id"] for pool in pools}
+
+
+def _leaders(
+    games: Games, spec: Spec, entrants: Mapping[Pool, pl.Series], top: int
+) -> dict[Pool, set[str]]:
     try:
         rated = rate_pools(games, [spec])
     except NoList:  # it was published only in other seasons
         return {}
     leaders = {}
     for part in rated:
-        scores = part.ratings[0].scores
+        entered = part.competitors["id"].is_in(entrants[part.pool].to_list())
+        scores = np.where(entered, part.ratings[0].scores, np.nan)
         order = np.argsort(-scores, kind="stable")[: min(top, int((~np.isnan(scores)).sum()))]
         leaders[part.pool] = set(part.competitors["id"].gather(order))
     return leaders

@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import calendar
-import datetime
-import logging
-
 import numpy as np
 import polars as pl
 from scipy.special import ndtr
@@ -13,44 +9,17 @@ from scipy.special import ndtr
 from graphrank.errors import InputError
 from graphrank.games import Games, folded
 from graphrank.graph import Bools, Floats, Graph, Ints
-from graphrank.narrowing import narrow, pools_of
+from graphrank.narrowing import pools_of
 from graphrank.ranking import rate_pools
 from graphrank.ratings.least_squares import massey
 from graphrank.ratings.rating import ranks
 from graphrank.ratings.rpi import opponents_percentage, per_game, rpi
 from graphrank.ratings.spec import parse_method
 
-log = logging.getLogger("graphrank")
 SITE_WEIGHT = 0.4
 BUBBLE = 45  # about the rank of the last at-large team
 LAST_GAMES = 12
-NATIONAL_EVENT = r"^ncaa( [a-z']+)? tournament$"
 DAYS_FROM_SEMIFINAL = 7
-
-
-def postseason_start(games: Games) -> datetime.date | None:
-    """The day after Selection Sunday, for one season that began in the autumn.
-
-    Since 2003 that is the Sunday from 11 to 17 March; a labelled NCAA tournament may be earlier.
-    """
-    table = games.table.filter(games.competitors["selected"].gather(games.table["winner"]))
-    national = table.filter(folded(pl.col("event")).str.contains(NATIONAL_EVENT))["date"].min()
-    days = [national] if isinstance(national, datetime.date) else []
-    opening = table["date"].min()
-    if isinstance(opening, datetime.date) and opening.month >= 10:
-        earliest = datetime.date(opening.year + 1, 3, 12)
-        days.append(earliest + datetime.timedelta((calendar.MONDAY - earliest.weekday()) % 7))
-    return min(days, default=None)
-
-
-def regular_season(games: Games) -> Games:
-    """The one selected season, without what was played or published after Selection Sunday."""
-    if (start := postseason_start(games)) is None or games.table["date"].has_nulls():
-        return games
-    before = narrow(games, {"before": start}, history=len(pools_of(games)))
-    if hidden := len(games) - len(before):
-        log.info("Leaving out %s games from %s on, after Selection Sunday.", f"{hidden:,}", start)
-    return before
 
 
 def power_method(games: Games, power: str | None) -> str:

@@ -6,14 +6,14 @@ import logging
 from dataclasses import dataclass
 from typing import Literal, Unpack
 
-import numpy as np
 import polars as pl
 
 from graphrank.errors import InputError
 from graphrank.forecast.lists import Listing, ids_listed, read_list
-from graphrank.forecast.resumes import power_method, regular_season, resumes
+from graphrank.forecast.resumes import power_method, resumes
 from graphrank.forecast.seasons import one_season
 from graphrank.forecast.selector import COMMITTEE, Selector, fit_selector
+from graphrank.forecast.starts import regular_season
 from graphrank.forecast.tree import RULES, Edge, by_victories, verdicts
 from graphrank.games import Games
 from graphrank.narrowing import ALL_HISTORY, Narrowing
@@ -92,8 +92,7 @@ def select(
         raise InputError(f"There is no selector '{selector}'. Use fitted or tree.")
     history = parse_method(power).history if power else 0
     games = one_season(gather(source, narrowing, history=history), history)
-    if narrowing.get("before") is None:
-        games = regular_season(games)
+    games = regular_season(games, by_calendar=narrowing.get("before") is None)
     competition, season = games.competitors.filter("selected").row(0)[:2]
     weights = selector if isinstance(selector, Selector) else COMMITTEE
     if fit_on is not None:
@@ -169,24 +168,26 @@ def _queue(waiting: pl.DataFrame, weights: Selector | None) -> pl.DataFrame:
 
 def _seeded(teams: pl.DataFrame, weights: Selector) -> pl.DataFrame:
     """Four teams to a seed. Past 64, the last automatic and at-large teams play for theirs."""
-    inside = pl.col("bid").is_in(["automatic", "at-large"])
     ranked = teams.with_columns(standing=weights.standing(teams))
-    field = ranked.filter(inside).sort("standing", descending=True, maintain_order=True)
-    extra = field.height - BRACKET if BRACKET < field.height <= BRACKET + LINE else 0
-    automatic = np.flatnonzero(field["bid"] == "automatic")
-    at_large = np.argsort(field["order"].fill_null(0).to_numpy())[len(automatic) :]
-    games = min(len(automatic) // 2, (extra + 1) // 2)
-    pairs = np.concatenate(
-        [
-            np.sort(rows[::-1][: 2 * count])
-            for rows, count in [(automatic, games), (at_large, extra - games)]
-        ]
-    )
-    # A pair takes one slot: that of its weaker team.
-    slot = np.arange(field.height)
-    slot[pairs[::2]] = pairs[1::2]
-    seed = np.unique(slot, return_inverse=True)[1] // LINE + 1
-    field = field.with_columns(seed=seed, play_in=np.isin(np.arange(field.height), pairs))
-    others = ranked.filter(~inside).sort("order", "rpi", nulls_last=True)
-    field = field.sort("seed", maintain_order=True)
-    return pl.concat([field, others], how="diagonal").drop("standing")
+    automatic = ranked.filter(bid="automatic").sort("standing", descending=True)
+    at_large = ranked.filter(bid="at-large").sort("order")
+    extra = automatic.height + at_large.height - BRACKET
+    extra = extra if 0 < extra <= LINE else 0
+    games = min(automatic.height // 2, max((extra + 1) // 2, extra - at_large.height // 2))
+    field = pl.concat([_paired(automatic, games), _paired(at_large, extra - games)])
+    slot = pl.struct(-pl.col("standing"), "slot").rank("dense").cast(pl.Int64)
+    field = field.with_columns(seed=(slot - 1) // LINE + 1).sort(slot, maintain_order=True)
+    others = ranked.join(field, "id", "anti").sort("order", "rpi", "id", nulls_last=True)
+    return pl.concat([field, others], how="diagonal").drop("standing", "slot")
+
+
+def _paired(teams: pl.DataFrame, games: int) -> pl.DataFrame:
+    """The last teams pair off for so many games. Each pair takes one slot, behind the rest."""
+    place = pl.int_range(pl.len()) - (teams.height - 2 * games)
+    leader = pl.when(place >= 0).then(pl.int_range(pl.len()) - place % 2)
+    standing = pl.col("standing")
+    return teams.with_columns(
+        play_in=place >= 0,
+        slot=pl.col("id").gather(leader.otherwise(pl.int_range(pl.len()))),
+        standing=pl.when(place >= 0).then(standing.cum_min()).otherwise(standing),
+    ).with_columns(standing.min().over("slot"))

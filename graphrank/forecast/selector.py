@@ -13,8 +13,9 @@ import polars as pl
 from graphrank.errors import InputError
 from graphrank.forecast.lists import Listing, ids_listed, read_list
 from graphrank.forecast.logistic import fit_logistic
-from graphrank.forecast.resumes import regular_season, resumes
+from graphrank.forecast.resumes import resumes
 from graphrank.forecast.seeds import read_seeds, seeds_in
+from graphrank.forecast.starts import regular_season
 from graphrank.graph import Bools, Floats
 from graphrank.narrowing import Narrowing, narrow, pools_of, season_order
 from graphrank.sources import Source, gather

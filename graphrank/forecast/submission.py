@@ -12,8 +12,8 @@ from graphrank.errors import InputError
 from graphrank.forecast.forecasting import seasons_needed
 from graphrank.forecast.lists import Listing, read_list, rows_listed
 from graphrank.forecast.predict import foresee
-from graphrank.forecast.resumes import regular_season
 from graphrank.forecast.seasons import one_season
+from graphrank.forecast.starts import regular_season
 from graphrank.games import Games
 from graphrank.narrowing import Narrowing, narrow, pools_of
 from graphrank.ratings.spec import Spec, parse_method
@@ -60,7 +60,7 @@ def kaggle_submission(
     forecasts = [pl.DataFrame(schema={"ID": pl.String, "Pred": pl.Float64})]
     for competition, season in seasons:
         own = narrow(games, {"competition": competition, "season": season}, history)
-        own = own if narrowing.get("before") else regular_season(own)
+        own = regular_season(own, by_calendar=narrowing.get("before") is None)
         forecasts += _forecasts(own, spec, pairs.filter(season=season))
     rows = pairs.select("ID").join(
         pl.concat(forecasts).unique("ID", keep="last"), "ID", "left", maintain_order="left"

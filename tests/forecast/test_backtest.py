@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import graphrank
 from graphrank.errors import InputError, MethodError
-from graphrank.forecast.events import finishers
+from graphrank.forecast.events import by_finish
 from graphrank.forecast.grid import parse_methods
 from tests.forecast.made_up import league
 from tests.helpers import games_of
@@ -121,8 +121,8 @@ def test_a_grid_is_every_combination():
 
 def test_finishers_are_those_who_lasted_longest():
     winner, loser = np.array([(0, 7), (3, 4), (5, 2), (1, 6), (3, 0), (1, 5), (3, 1)]).T
-    assert finishers(winner, loser)[:2].tolist() == [3, 1]
-    assert set(finishers(winner, loser)[:4]) == {0, 1, 3, 5}
+    assert by_finish(winner, loser)[:2].tolist() == [3, 1]
+    assert set(by_finish(winner, loser)[:4]) == {0, 1, 3, 5}
 
 
 def test_overlap_uses_the_ranking_from_before_the_event():
@@ -132,6 +132,8 @@ def test_overlap_uses_the_ranking_from_before_the_event():
     )
     overlap = graphrank.top_overlap(games, "win-pct", event="Cup", top=2)
     assert overlap.select("places", "overlap").rows() == [(2, 1)]
+    told = graphrank.top_overlap(games, "win-pct", event="Cup", top=2, finishers=["b", "a", "c"])
+    assert told["overlap"][0] == 2
 
 
 def test_the_command_scores_a_grid_and_draws(run, tmp_path):

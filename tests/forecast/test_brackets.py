@@ -136,6 +136,29 @@ def test_a_tournament_already_played_is_hidden_from_its_own_bracket():
     assert with_cup.chances.equals(without.chances)
 
 
+def test_an_unnamed_tournament_is_known_by_its_opening_games():
+    games = league(teams=16, days=20)
+    games = replace(games, table=games.table.with_columns(event=pl.lit(None, pl.String)))
+    last_day = np.ravel(games.table.tail(8).select("winner", "loser").rows())
+    seeds = pl.DataFrame({"team": np.array(names(16))[last_day], "seed": seed_lines(16)})
+    whole, earlier = (
+        graphrank.bracket(games, seeds, "elo", before=day) for day in (None, "2020-01-20")
+    )
+    assert whole.chances.equals(earlier.chances)
+
+
+def test_a_league_in_which_the_openers_met_is_not_taken_for_the_bracket():
+    games = league(days=30)
+    event = (
+        pl.when(pl.col("date").dt.day() < 3).then(pl.lit("Friendly")).otherwise(pl.lit("League"))
+    )
+    games = replace(games, table=games.table.with_columns(event=event))
+    chances = graphrank.bracket(games, ["t00", "t01"], "colley").chances.filter(name="t00")
+    assert chances["champion"][0] == pytest.approx(
+        graphrank.predict(games, "t00", "t01", "colley")["win"][0]
+    )
+
+
 @pytest.mark.parametrize(
     ("seeds", "style", "complaint"),
     [

@@ -75,8 +75,7 @@ def test_a_poll_counts_from_the_day_it_was_known(games):
     assert known["date"].min() == datetime.date(2021, 1, 2)
 
 
-def test_an_undated_poll_must_be_vouched_for():
+def test_an_undated_poll_is_refused():
     games = with_poll(league(), ["t00", "t01", "t02"], None)
     with pytest.raises(graphrank.GraphrankError, match="no date"):
         graphrank.backtest(games, "ensemble:of=poll+elo", event="Cup")
-    assert graphrank.backtest(games, "poll", event="Cup", trust_undated=True)["unknown"][0] < 4

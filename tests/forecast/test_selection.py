@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 import graphrank
 from graphrank.errors import InputError
-from graphrank.forecast.resumes import postseason_start, resumes
+from graphrank.forecast.resumes import resumes
+from graphrank.forecast.starts import postseason_start
 from graphrank.forecast.tree import Edge, by_victories, verdicts
 from tests.forecast.made_up import league, with_poll
 from tests.helpers import games_of

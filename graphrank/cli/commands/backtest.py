@@ -35,9 +35,9 @@ PARTS = ["competition", "season", "division", "event"]
     help="With --event: count the top N finishers that each method had in its top N.",
 )
 @click.option(
-    "--trust-undated",
-    is_flag=True,
-    help="Take outside rankings without a date as known before the games predicted.",
+    "--finishers",
+    metavar="FILE",
+    help="With --top: the finishers, best first.  [default: those who lasted longest]",
 )
 @click.option(
     "--show",
@@ -58,6 +58,7 @@ def command(
     by: tuple[str, ...],
     benchmark: float | None,
     top: int | None,
+    finishers: str | None,
     show: str,
     plot: str | None,
     calibration_plot: str | None,
@@ -76,6 +77,8 @@ def command(
     """
     if top and not test["event"]:
         raise click.UsageError("--top counts an event's finishers, so it needs --event.")
+    if finishers and not top:
+        raise click.UsageError("--finishers needs --top, to say how many places count.")
     if plot or calibration_plot:
         from graphrank.views.plots import check_plot, save_plot
 
@@ -86,7 +89,9 @@ def command(
     scores = graphrank.score_games(predictions, by=by, benchmark=benchmark)
     if top:
         test["event"] = predictions["event"][0]
-        scores = _with_overlap(scores, graphrank.top_overlap(source, top=top, **test))
+        scores = _with_overlap(
+            scores, graphrank.top_overlap(source, top=top, finishers=finishers, **test)
+        )
     if plot:
         save_plot("backtest", scores, plot)
     if calibration_plot:
