@@ -12,6 +12,10 @@ from typing import Self
 from filelock import FileLock
 from platformdirs import user_data_path
 
+from graphrank.errors import ServerError
+
+LEAST_FREE_BYTES = 20_000_000
+
 
 @dataclass(frozen=True)
 class Home:
@@ -34,6 +38,11 @@ class Home:
         return self.folder / "data.restored"
 
     @property
+    def unused_mark(self) -> Path:
+        """Present until the first start has ended, so while nobody can have stored anything."""
+        return self.data / "unused"
+
+    @property
     def trial(self) -> "Home":
         """Where a backup is tried out before it replaces anything."""
         return Home(self.folder / "trial")
@@ -49,6 +58,13 @@ class Home:
     @property
     def log(self) -> Path:
         return self.folder / "logs" / "console.log"
+
+    def require_room(self) -> None:
+        if shutil.disk_usage(self.folder).free < LEAST_FREE_BYTES:
+            raise ServerError(
+                f"The disk is full, so Neo4j cannot start in {self.folder}. "
+                "Free some space and try again."
+            )
 
     def settle_restore(self) -> None:
         """Finish a restore. If this is cut short, the next start does it again."""

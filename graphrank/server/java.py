@@ -74,7 +74,7 @@ def admin(home: Home, release: Release, purpose: str, *arguments: str) -> None:
 
 def cause(output: str) -> str:
     """The gist of what a failed Java program printed."""
-    if "No space left on device" in output:
+    if re.search("No space left on device|Disk quota exceeded|File too large", output):
         return "The disk is full. Free some space and try again."
     roots = re.findall(r"^Caused by: \S+: (.+)", output, re.MULTILINE)
     lines = [line for line in output.splitlines() if line and not line[0].isspace()]

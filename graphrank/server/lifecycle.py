@@ -23,6 +23,7 @@ USERNAME = "neo4j"
 START_SECONDS = 600  # recovering a large graph after a crash can take minutes
 STOP_SECONDS = 120
 LAUNCHES = 3
+STARTED = " Started."
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,18 @@ def temporarily_running(home: Home, release: Release = STANDARD) -> Iterator[Add
         stop(home)
 
 
+def restart(failed: int | None) -> Address:
+    """Replace the server with this pid, unless another command has done so already.
+
+    After a failed write, as on a full disk, Neo4j runs on but refuses all work.
+    """
+    home = Home.at()
+    with home.lock():
+        if status(home).pid == failed:
+            stop(home)
+        return ensure_running(home)
+
+
 def status(home: Home | None = None) -> Status:
     home = home or Home.at()
     if record := _running(home):
@@ -94,10 +107,12 @@ def status(home: Home | None = None) -> Status:
 def _start(home: Home, release: Release) -> Record:
     # A server that we have no record of, as when its folder was deleted, must write no more.
     _end_servers(home, psutil.Process.kill)
+    home.require_room()
     last = _record(home)
     ports = free_ports(*([Ports(last.bolt, last.http)] if last else []), USUAL_PORTS)
     java.configure(home, release, ports)
     home.settle_restore()
+    _prepare_data(home)
     _set_password(home, release)
     logging.getLogger("graphrank").info("Starting Neo4j. It stays up until `graphrank db stop`.")
     for _ in range(LAUNCHES):
@@ -110,6 +125,17 @@ def _start(home: Home, release: Release) -> Record:
         ports = free_ports()  # another program took ours while Java was starting
         java.configure(home, release, ports)
     raise ServerError(f"Neo4j did not start. {java.cause(_output(home))} Its log is {home.log}")
+
+
+def _prepare_data(home: Home) -> None:
+    """Neo4j cannot recover from a first start that was cut short, so that one begins afresh."""
+    if home.unused_mark.exists() and STARTED not in _output(home):
+        shutil.rmtree(home.data)
+    home.unused_mark.unlink(missing_ok=True)
+    if not home.data.exists():
+        home.log.write_text("")
+        home.data.mkdir()
+        home.unused_mark.touch()
 
 
 def _set_password(home: Home, release: Release) -> None:
@@ -134,21 +160,27 @@ def _await_ready(home: Home, record: Record) -> bool:
     if record.ready:
         return True
     deadline = time.monotonic() + START_SECONDS
-    while " Started." not in _output(home):
+    while STARTED not in _output(home):
         if not _is_server(home, record.pid):
             return False
+        try:
+            home.require_room()
+        except ServerError:
+            _end_servers(home, psutil.Process.kill)  # it could not even log that it has failed
+            raise
         if time.monotonic() > deadline:
             raise ServerError(
                 f"Neo4j is not ready after {START_SECONDS} s. Its log is {home.log}. "
                 "Try again, or end it with `graphrank db stop`."
             )
         time.sleep(0.05)
+    home.unused_mark.unlink(missing_ok=True)
     write_whole(home.record_file, json.dumps(record._replace(ready=True)._asdict()))
     return True
 
 
 def _output(home: Home) -> str:
-    return home.log.read_text(encoding="utf-8", errors="replace")
+    return home.log.read_text(encoding="utf-8", errors="replace") if home.log.exists() else ""
 
 
 def _record(home: Home) -> Record | None:

@@ -82,7 +82,11 @@ def java_options() -> list[str]:
     opened = ["java.nio", "java.io", "sun.nio.ch", "java.util.concurrent"]
     return [
         f"-Xmx{memory().heap}m",
-        "-XX:+UseParallelGC",
+        "-XX:+UseParallelGC",  # leaves more of a few cores to bulk loads than the default does
+        # The jars' checksums are verified, so their classes need not be at each start.
+        "-XX:+UnlockDiagnosticVMOptions",
+        "-XX:-BytecodeVerificationRemote",
+        "-XX:-PrintWarnings",
         "-Dfile.encoding=UTF-8",
         "-Dlog4j2.disable.jmx=true",
         *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in opened),
