@@ -1,55 +1,32 @@
-"""`load`: compare what comes with what is stored, write the difference, rank again."""
+"""`load`: read files, store their games, rank what changed."""
 
 from __future__ import annotations
 
-import hashlib
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from graphrank.games import POOL, SIDES, Games, Pool
+from graphrank.errors import InputError
+from graphrank.games import Games
 from graphrank.narrowing import Narrowing, narrow, pools_of
+from graphrank.reading import read, read_aliases, read_sides
 from graphrank.sources import Source
-from graphrank.store.catalogue import (
-    DROP,
-    Catalogue,
-    catalogue,
-    mark_finished,
-    mark_unfinished,
-    pool_key,
-    refuse_unfinished,
-)
-from graphrank.store.columns import SCHEDULED, read_edges, read_nodes
+from graphrank.store.aliases import adopt, remembered
 from graphrank.store.database import Database, connect
-from graphrank.store.matching import changes, edges_of, figures_of
-from graphrank.store.members import Members
-from graphrank.store.network import forget
-from graphrank.store.outside import ranking_changes
-from graphrank.store.pulling import all_columns, read_rankings, rows_of
+from graphrank.store.pulling import pull
 from graphrank.store.runs import jobs_for
 from graphrank.store.scoring import rerank
-from graphrank.store.writing import set_nodes, write_edges, write_members
+from graphrank.store.storing import store
 
-
-@dataclass(frozen=True)
-class Difference:
-    members: pl.DataFrame
-    edges: pl.DataFrame
-    rankings: pl.DataFrame
-
-    def pool_keys(self) -> set[str]:
-        keys = self.members["pool_key"]
-        altered = keys.filter(self.members["changed"] | self.members["node"].is_null())
-        involved = keys.gather(self.edges["winner"].unique()), keys.gather(self.rankings["member"])
-        return set(pl.concat([altered, *involved]).unique())
+SIDE_TABLES = ("roster", "only_roster", "rankings", "ranked_on")
 
 
 def load(
-    source: Source,
+    source: Source = None,
     *,
     competition: str | None = None,
     season: str | int | None = None,
@@ -63,110 +40,84 @@ def load(
 
     `competition`, `season` and `division` name the pool where the data has no such column, and
     else choose among its pools. `methods` are run beside the default ones. Other keywords are
-    those of `graphrank.read`.
+    those of `graphrank.read`; without `source`, its side tables apply to what is stored.
     """
     asked = jobs_for([methods] if isinstance(methods, str) else methods)
     pool = Narrowing(competition=competition, season=season, division=division)
-    if isinstance(source, Games):
-        games = source
+    given = reading.pop("aliases", None)
+    aliases = read_aliases(() if given is None else given)
+    sides = {name: reading.pop(name) for name in SIDE_TABLES if name in reading}
+    sides |= {name: reading[name] for name in ("dates", "skip_bad_rows") if name in reading}
+    if source is None:
+        _check_side_tables(aliases, sides)
+    elif not isinstance(source, Games):
+        games = read(
+            source,
+            competition=competition,
+            season=season,
+            division=division,
+            aliases=aliases,
+            **reading,
+        )
     else:
-        from graphrank.reading import read
-
-        games = read(source, **pool, **reading)
-    games = narrow(games, pool)
+        games = source
     database = connect()
     with database.exclusive():
-        summary = store(database, games, _called(source), dry_run)
+        if source is None:
+            games = pull(pool)
+            games = replace(games, rankings=games.rankings.clear())  # new lists replace their like
+        parts = [narrow(part, pool) for part in _with_sides(database, games, pool, aliases, sides)]
+        pools = [pool for part in parts for pool in pools_of(part)]
+        if source is None and pools != pools_of(games):
+            raise InputError(
+                "The roster's divisions would move stored games to other pools. Drop the "
+                "competition and load its files with the roster, or take that column out."
+            )
+        competitions = sorted({pool.competition for pool in pools})
+        if aliases.height and not dry_run:
+            for name in competitions:
+                adopt(database, name, aliases)
+        summary = pl.concat([store(database, part, _called(source), dry_run) for part in parts])
         if recompute and not dry_run:
-            rerank(database, pools_of(games), asked)
+            rerank(database, pools, asked)
     return summary
 
 
+def _check_side_tables(aliases: pl.DataFrame, sides: Mapping[str, Any]) -> None:
+    if aliases.is_empty() and sides.get("roster") is None and sides.get("rankings") is None:
+        raise InputError("Name a file of results, or give --roster, --aliases or --rankings.")
+    if sides.get("only_roster"):
+        raise InputError(
+            "--only-roster chooses among a file's games and deletes nothing that is stored. "
+            "Drop the competition, and load its files with the roster."
+        )
+
+
+def _with_sides(
+    database: Database,
+    games: Games,
+    pool: Narrowing,
+    aliases: pl.DataFrame,
+    sides: Mapping[str, Any],
+) -> list[Games]:
+    """The games under their side tables; split by competition if those have their own aliases."""
+    games = narrow(games, {"competition": pool.get("competition")})
+    known = {
+        name: remembered(database, name)
+        for name in games.competitors["competition"].unique().sort()
+    }
+    if not any(pairs.height for pairs in known.values()):
+        return [read_sides(games, aliases=aliases, **sides)]
+    return [
+        read_sides(
+            games.where(pl.col("competition") == name), aliases=pairs.vstack(aliases), **sides
+        )
+        for name, pairs in known.items()
+    ]
+
+
 def _called(source: Source) -> str | None:
+    """The names of the files, by which a load that was cut short is known again."""
     files = source if isinstance(source, list | tuple) else [source]
-    if all(isinstance(file, str | os.PathLike) and file != "-" for file in files):
-        return ", ".join(sorted(Path(file).name for file in files))
-    return None
-
-
-def store(database: Database, games: Games, called: str | None, dry_run: bool) -> pl.DataFrame:
-    """Make the graph hold `games`, and say what that took in each pool. The caller has the lock."""
-    pools = pools_of(games)
-    stored = catalogue(database)
-    held = [pool for pool in pools if pool in stored]
-    marks = [_fingerprint(games), called or "the same games"]
-    unfinished = [pool for pool in held if stored[pool].unfinished]
-    refuse_unfinished(
-        stored, (p for p in unfinished if not _resumes(stored[p].unfinished, marks, called))
-    )
-
-    difference = _difference(database, stored, games, pools)
-    keys = difference.pool_keys()
-    changed = [pool for pool in pools if pool_key(pool) in keys or pool in unfinished]
-    if changed and not dry_run:
-        arriving = set(figures_of(games.table))
-        figures = {
-            pool: sorted(arriving.union(stored[pool].figures if pool in stored else ()))
-            for pool in changed
-        }
-        mark_unfinished(database, figures, marks)
-        forget(database, [pool for pool in changed if pool in stored])
-        members = write_members(database, difference.members)
-        write_edges(database, difference.edges, members)
-        nodes = members["node"].gather(difference.rankings["member"])
-        set_nodes(database, difference.rankings.drop("member").with_columns(nodes))
-        mark_finished(database, changed)
-    return _summary(games, difference)
-
-
-def _fingerprint(games: Games) -> str:
-    sums = [games.table.drop("source").hash_rows().sum(), games.competitors.hash_rows().sum()]
-    return hashlib.sha256(repr(sums).encode()).hexdigest()[:16]
-
-
-def _resumes(left: Sequence[str] | None, marks: Sequence[str], called: str | None) -> bool:
-    """Whether this is the load that was cut short: the same games, or the same files mended."""
-    return left is not None and left[0] != DROP and (left[0] == marks[0] or left[1] == called)
-
-
-def _difference(
-    database: Database, stored: Catalogue, games: Games, pools: list[Pool]
-) -> Difference:
-    held = [pool for pool in pools if pool in stored]
-    nodes = read_nodes(database, stored, held)
-    keys = pl.DataFrame(
-        [(*pool, pool_key(pool)) for pool in pools], [*POOL, "pool_key"], orient="row"
-    )
-    members = Members.of(games, nodes, keys)
-    incoming = edges_of(games, members.of_competitor)
-    # A replaced relationship keeps these, so they need comparing only if the load has them.
-    silent = [name for name in ("event", "round") if incoming[name].null_count() == incoming.height]
-    names = dict.fromkeys(["edge", *all_columns(stored, held), *figures_of(incoming)])
-    edges = read_edges(
-        database, stored, nodes, [n for n in names if n not in silent], fixtures=True
-    ).frame
-    edges = edges.with_columns(rows_of(nodes["node"], edges[side]) for side in SIDES).drop_nulls(
-        SIDES
-    )
-    rankings = pl.DataFrame(schema={"member": pl.Int32})
-    if games.rankings.height:
-        rankings = ranking_changes(games, members, read_rankings(database, nodes))
-    written = changes(incoming.drop(silent), edges, members.frame, games.assumed)
-    return Difference(members.frame, written, rankings)
-
-
-def _summary(games: Games, difference: Difference) -> pl.DataFrame:
-    def count(competitors: pl.DataFrame, rows: pl.Series, name: str) -> pl.DataFrame:
-        each = rows.alias("row").value_counts(name=name)
-        return competitors.select(POOL)[each["row"]].with_columns(each[name]).group_by(POOL).sum()
-
-    played = difference.edges.filter(pl.col("type") != SCHEDULED)
-    summary = games.competitors.group_by(POOL, maintain_order=True).len("competitors")
-    for counts in (
-        count(games.competitors, games.table["winner"], "games"),
-        count(difference.members, played["winner"].filter(played["is_new"]), "new"),
-        count(difference.members, played["winner"].filter(~played["is_new"]), "corrected"),
-        count(games.competitors, games.fixtures["first"], "fixtures"),
-    ):
-        summary = summary.join(counts, POOL, "left", maintain_order="left")
-    return summary.with_columns(pl.exclude(POOL).fill_null(0).cast(pl.Int64))
+    names = [Path(file).name for file in files if isinstance(file, str | os.PathLike)]
+    return ", ".join(sorted(names)) if names and "-" not in names else None

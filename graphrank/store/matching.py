@@ -11,7 +11,7 @@ from collections.abc import Set
 import polars as pl
 
 from graphrank.errors import InputError
-from graphrank.games import FIXTURES, SIDES, TABLE, Games
+from graphrank.games import SIDES, TABLE, Games
 from graphrank.store.columns import BEAT, DREW, SCHEDULED
 
 # What stays true of a game when its winner is corrected.
@@ -24,7 +24,7 @@ def edges_of(games: Games, member: pl.Series) -> pl.DataFrame:
     played = games.table.with_columns(type=pl.when("drawn").then(DREW).otherwise(BEAT))
     edges = played.drop("drawn").cast({"type": pl.Int8})
     if games.fixtures.height:
-        fixtures = games.fixtures.select(*FIXTURES).rename({"first": "winner", "second": "loser"})
+        fixtures = games.fixtures.rename({"first": "winner", "second": "loser"})
         fixtures = fixtures.with_columns(type=pl.lit(SCHEDULED, pl.Int8), rated=True, weight=1.0)
         edges = pl.concat([edges, fixtures], how="diagonal")
     return edges.with_columns(member.gather(edges[side]).alias(side) for side in SIDES)
@@ -56,6 +56,10 @@ def changes(
     )
     merged = merged.with_columns(sequence=_sequence(merged, stored))
     return merged.filter(_differs(merged, old) & ~outdated).drop("match", "low", "high")
+
+
+def with_meetings(edges: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
+    return edges.with_columns(meeting=_meeting(_placed(edges, members)))
 
 
 def _placed(edges: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:

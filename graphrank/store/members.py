@@ -12,6 +12,10 @@ from graphrank.store.catalogue import key_part
 DETAILS = ("name", "conference", "school")
 
 
+def node_key() -> pl.Expr:
+    return pl.format("{}|{}", "pool_key", key_part(pl.col("id")))
+
+
 @dataclass(frozen=True)
 class Members:
     frame: pl.DataFrame  # the stored nodes, then the new ones, whose `node` is null
@@ -31,7 +35,7 @@ class Members:
         row = pl.coalesce("member", is_new.cum_sum() + stored.height - 1).cast(pl.Int32)
         return cls(
             frame.with_columns(
-                key=pl.format("{}|{}", "pool_key", key_part(pl.col("id"))),
+                key=node_key(),
                 pool=pl.col("pool_key").rank("dense"),
             ),
             incoming.select(row).to_series(),

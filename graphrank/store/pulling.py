@@ -39,9 +39,7 @@ def pull(narrowing: Narrowing, *, history: int = 0, names: Sequence[str] | None 
 
     def games_of(stored: Catalogue) -> Games:
         nodes = read_nodes(database, stored, list(stored))
-        columns = names or all_columns(stored, list(stored))
-        edges = read_edges(database, stored, nodes, columns, fixtures=True)
-        return assemble(nodes, edges.frame, read_rankings(database, nodes))
+        return read_games(database, stored, nodes, names or all_columns(stored, list(stored)))
 
     before = wanted()
     if not any(pool.unfinished for pool in before.values()):
@@ -52,6 +50,13 @@ def pull(narrowing: Narrowing, *, history: int = 0, names: Sequence[str] | None 
         stored = wanted()
         refuse_unfinished(stored, stored)
         return games_of(stored)
+
+
+def read_games(
+    database: Database, stored: Catalogue, nodes: pl.DataFrame, names: Sequence[str]
+) -> Games:
+    edges = read_edges(database, stored, nodes, names, fixtures=True)
+    return assemble(nodes, edges.frame, read_rankings(database, nodes))
 
 
 def all_columns(stored: Catalogue, pools: Sequence[Pool]) -> list[str]:
@@ -89,7 +94,8 @@ def assemble(nodes: pl.DataFrame, edges: pl.DataFrame, rankings: pl.DataFrame | 
         edges = edges.filter(inside)
     _refuse_bad_games(nodes, edges)
     if "sequence" in edges.columns:
-        edges = edges.sort("sequence", nulls_last=True, maintain_order=True).drop("sequence")
+        edges = edges.sort("sequence", nulls_last=True, maintain_order=True)
+        edges = edges.drop("sequence")
     unplayed = edges["type"] == SCHEDULED
     fixtures = edges.filter(unplayed).rename({"winner": "first", "loser": "second"})
     table = edges.filter(~unplayed).with_columns(drawn=pl.col("type") == DREW).drop("type")
@@ -98,8 +104,8 @@ def assemble(nodes: pl.DataFrame, edges: pl.DataFrame, rankings: pl.DataFrame | 
         rankings = rankings.with_columns(competitor).drop("node")
     return Games.of(
         nodes.select(name for name in COMPETITORS if name in nodes.columns),
-        table.select(c for c in table if c.name in TABLE or c.null_count() < len(c)),
-        fixtures.select(name for name in FIXTURES if name in fixtures.columns),
+        table.select(c for c in table if c.name in (*TABLE, "edge") or c.null_count() < len(c)),
+        fixtures.select(name for name in (*FIXTURES, "edge") if name in fixtures.columns),
         rankings,
     )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -40,26 +40,34 @@ def write_members(database: Database, members: pl.DataFrame) -> pl.DataFrame:
 def set_nodes(database: Database, values: pl.DataFrame) -> None:
     """Set each column as a property of `node`; a null removes it."""
     for batch in values.iter_slices(ROWS_PER_BATCH):
-        properties, parameters = _as_parameters(batch.drop("node"))
-        cypher = statement("set-nodes", properties=properties)
-        database.write(cypher, node=batch["node"].to_list(), **parameters)
+        write_statements(database, [node_statement(batch)])
+
+
+def node_statement(values: pl.DataFrame) -> Statement:
+    properties, parameters = _as_parameters(values.drop("node"))
+    cypher = statement("set-nodes", properties=properties)
+    return cypher, parameters | {"node": values["node"].to_list()}
 
 
 def write_edges(database: Database, edges: pl.DataFrame, members: pl.DataFrame) -> None:
     """Write `matching.changes`. A pair's meetings go in order, so a rerun counts them alike."""
     with progress("Loading games", edges.height) as advance:
         for batch in edges.iter_slices(ROWS_PER_BATCH):
-            _write_batch(database, batch, members)
+            write_statements(database, edge_statements(batch, members))
             advance(batch.height)
 
 
-def _write_batch(database: Database, batch: pl.DataFrame, members: pl.DataFrame) -> None:
-    groups = batch.group_by("type", replacing=pl.col("edge").is_not_null(), maintain_order=True)
-    statements = [_edge_statement(group, members, *kind) for kind, group in groups]
+def edge_statements(edges: pl.DataFrame, members: pl.DataFrame) -> list[Statement]:
+    groups = edges.group_by("type", replacing=pl.col("edge").is_not_null(), maintain_order=True)
+    return [_edge_statement(group, members, *kind) for kind, group in groups]
+
+
+def write_statements(database: Database, statements: Sequence[Statement]) -> None:
+    """Run them in one transaction, which fails if any writes fewer rows than it was sent."""
 
     def work(run: Run) -> None:
         for cypher, parameters in statements:
-            if run(cypher, parameters)[0]["written"] != parameters["rows"]:
+            if any(row["written"] != parameters["rows"] for row in run(cypher, parameters)):
                 raise StoreError("Nodes or games were deleted during the load. Run it again.")
 
     database.write_together(work)

@@ -22,7 +22,8 @@ def rows(count, divisions=1, seed=0):
     for _ in range(count):
         home, away = dice.sample(range(12), 2)
         scores = f"{dice.randrange(1, 5)},{dice.randrange(5)}"
-        yield f"2025-01-{dice.randint(10, 28)},D{dice.randrange(divisions)},T{home},T{away},{scores}"
+        day = f"2025-01-{dice.randint(10, 28)}"
+        yield f"{day},D{dice.randrange(divisions)},T{home},T{away},{scores}"
 
 
 @pytest.fixture
@@ -154,7 +155,7 @@ def test_export_then_load_gives_the_same_graph(database, run, write, tmp_path, n
     graphrank.load("examples/wrestling.csv")
     graphrank.load(write("home,away,home_score,away_score =1+1,B,1,1 B,'C,2,0 B,D,,"))
     before = whole_graph(database)
-    graphrank.export(None, tmp_path / name)
+    graphrank.export(to=tmp_path / name)
     assert graphrank.load(tmp_path / name).select("new", "corrected").sum().row(0) == (0, 0)
     graphrank.drop(everything=True)
     graphrank.load(tmp_path / name)

@@ -1,0 +1,3 @@
+UNWIND $edges AS edge
+MATCH ()-[r]->() WHERE id(r) = edge
+DELETE r

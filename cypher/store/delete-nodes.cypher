@@ -1,0 +1,3 @@
+UNWIND $keys AS key
+MATCH (n:Competitor {key: key}) WHERE n.pool_key IS NOT NULL
+DETACH DELETE n
