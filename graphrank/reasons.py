@@ -25,6 +25,7 @@ from graphrank.sources import Source, gather
 
 log = logging.getLogger("graphrank")
 MOST_GAMES_WEIGHED = 200
+FEW_GAMES = 5
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def explain(
     (rated,) = rate_pools(games, [spec])
     tell([rated], [spec])
     if len(games) > len(rated.graph.winner):
-        log.info("%s also draws on earlier seasons or other divisions; see its `sd`.", spec)
+        log.info("%s also draws on earlier seasons or other divisions, not listed here.", spec)
     nodes = [int((rated.competitors["id"] == id_).arg_true()[0]) for id_ in ids]
     own = from_each_side(rated, nodes)
     return Explanation(
@@ -125,12 +126,17 @@ def _tell_of_unrated(games: Games, rows: Sequence[int]) -> None:
 
 
 def schedules(rated: RatedPool) -> pl.DataFrame:
-    """Each node's `id`, its opponents' mean score by game weight, and the rank of that mean."""
+    """Each node's `id`, its opponents' mean score by game weight, and the rank of that mean.
+
+    Those with very few games get no rank: one bout with the champion is not a hard schedule.
+    """
     scores, meetings = rated.ratings[0].scores, rated.graph.meetings
     known = ~np.isnan(scores)
     with np.errstate(invalid="ignore"):
         mean = meetings @ np.where(known, scores, 0) / (meetings @ known)
-    figures = pl.DataFrame({"schedule": mean, "schedule_rank": ranks(mean)}, nan_to_null=True)
+    played = np.sum(list(rated.graph.record.values()), axis=0)
+    rank = ranks(np.where(played >= min(FEW_GAMES, played.max() / 2), mean, np.nan))
+    figures = pl.DataFrame({"schedule": mean, "schedule_rank": rank}, nan_to_null=True)
     return figures.cast({"schedule_rank": pl.Int64}).with_columns(rated.competitors["id"])
 
 

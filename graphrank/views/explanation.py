@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Row = Mapping[str, Any]
 MOST_ROWS = 60
 NEIGHBOURS = 2
+COSTLY_WIN = "A win can cost when the opponent is weak or, if margins count, the margin is thin."
 TIERS = (10, 25, 50, 100, 500, 1000)
 
 
@@ -48,8 +49,10 @@ def _summary(explanation: Explanation, side: Row) -> Iterator[str]:
         )
     if side["schedule"] is not None:
         like = int((ranking["score"] > side["schedule"]).sum()) + 1
-        hardest = "" if side["schedule_rank"] == 1 else f"{ordinal(side['schedule_rank'])} "
-        yield f"  Schedule:    the {hardest}hardest; the average opponent would be {ordinal(like)}"
+        text = f"the average opponent would be {ordinal(like)}"
+        if place := side["schedule_rank"]:
+            text = f"the {f'{ordinal(place)} ' * (place > 1)}hardest; {text}"
+        yield f"  Schedule:    {text}"
     if tiers := list(_against_the_top(games, size)):
         yield f"  Record:      {', '.join(tiers)}"
     for label, sign in (("Helped most:", 1), ("Cost most:", -1)):
@@ -105,6 +108,7 @@ def _games(games: pl.DataFrame) -> str:
         "What each game added or cost (effect: the score with it, less the score without it)\n"
         + _table(table)
         + _more(games.height - shown.height)
+        + COSTLY_WIN * (games.filter(pl.col("effect") < 0, result="W").height > 0)
     )
 
 

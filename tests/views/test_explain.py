@@ -153,6 +153,6 @@ def test_odd_names_stay_text(odd_games, odd_names):
 
 def test_words():
     assert [ordinal(n) for n in (1, 2, 3, 11, 13, 21, 112, 1002)] == (
-        "1st 2nd 3rd 11th 13th 21st 112th 1,002nd".split()
+        ["1st", "2nd", "3rd", "11th", "13th", "21st", "112th", "1,002nd"]
     )
     assert [listed("abcdef"[:n]) for n in (1, 2, 6)] == ["a", "a and b", "a, b, c and 3 more"]

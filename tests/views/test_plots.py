@@ -31,7 +31,9 @@ def test_a_backtest_has_a_row_per_method_and_season(league, tmp_path):
 
 def test_calibration_counts_decided_games(tmp_path):
     chances = np.random.default_rng(0).random(400)
-    frame = pl.DataFrame({"method": "_m", "probability": chances, "outcome": [1.0, 0.0, 1.0, 0.5] * 100})
+    frame = pl.DataFrame(
+        {"method": "_m", "probability": chances, "outcome": [1.0, 0.0, 1.0, 0.5] * 100}
+    )
     assert "_m (300 games)" in texts("calibration", frame, tmp_path)
 
 

@@ -1,0 +1,135 @@
+"""Everything that the report says of a pool, as tables. The analyses themselves live elsewhere."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from graphrank.errors import InputError, MethodError
+from graphrank.games import POOL, Games, Pool
+from graphrank.graph import Floats, in_play
+from graphrank.narrowing import in_pools, narrow, pools_of, season_order, with_history
+from graphrank.network.intervals import rank_intervals
+from graphrank.network.links import Links, links
+from graphrank.parallel import run_all
+from graphrank.ranking import RatedPool, rate_pools
+from graphrank.ratings.rating import ranks
+from graphrank.ratings.spec import Spec, parse_method
+from graphrank.reasons import schedules
+from graphrank.rerating import affordable
+
+USUAL_METHODS = ("massey", "elo", "colley", "rpi", "pagerank")
+WRESTLING_METHODS = ("pagerank", "pagerank-dpd", "elo", "colley", "rpi-product")
+MOST_DAYS = 10
+
+
+@dataclass(frozen=True)
+class Findings:
+    rated: RatedPool
+    ranking: pl.DataFrame  # best first, with intervals, schedules and each row's `node`
+    methods: Sequence[tuple[Spec, Floats]]  # ranks by node, the report's own method first
+    timeline: Mapping[datetime.date, Floats]  # ranks by node at the end of each day
+    links: Links
+
+    @property
+    def pool(self) -> Pool:
+        return self.rated.pool
+
+
+def latest_pools(games: Games) -> list[Pool]:
+    """The selected pools of each competition's latest season with rated games, largest first."""
+    sizes = in_play(games).competitors.filter("selected").group_by(POOL, maintain_order=True).len()
+    pools = [Pool(*row) for row in sizes.sort(-pl.col("len").cast(int), *POOL).drop("len").rows()]
+    if not pools:
+        raise InputError("No game can be rated: all are forfeits or have weight 0.")
+    latest = {p.competition: p.season for p in sorted(pools, key=lambda p: season_order(p.season))}
+    return [pool for pool in pools if pool.season == latest[pool.competition]]
+
+
+def examine(
+    games: Games, pools: Sequence[Pool], spec: Spec, others: Sequence[Spec], seed: int
+) -> list[Findings]:
+    """Analyse these pools. Without `others`, compare those usual methods that suit the games."""
+    history = max(one.history for one in [spec, *others])
+    games = replace(games, competitors=games.competitors.with_columns(selected=in_pools(pools)))
+    games = in_play(games.where(in_pools(with_history(pools, pools_of(games), history))))
+    intervals = rank_intervals(games, spec.text, seed=seed)
+    ties = links(games, spec.text, write=False)
+    timelines = _timelines(games, spec)
+    findings = []
+    for rated in rate_pools(games, [spec, *others]):
+        ranked = [(s, ranks(r.scores)) for s, r in zip([spec, *others], rated.ratings, strict=True)]
+        if not others:
+            ranked += _usual_ranks(rated, spec)
+        inside = in_pools([rated.pool])
+        figures = schedules(rated).with_row_index("node")
+        findings.append(
+            Findings(
+                rated,
+                intervals.filter(inside).join(figures, "id", maintain_order="left"),
+                ranked,
+                _timeline(rated, timelines, ranked[0][1]),
+                Links(*(table.filter(inside) for table in vars(ties).values())),
+            )
+        )
+    return findings
+
+
+def _usual_ranks(rated: RatedPool, spec: Spec) -> list[tuple[Spec, Floats]]:
+    ranked = []
+    usual = WRESTLING_METHODS if rated.graph.kind == "Wrestler" else USUAL_METHODS
+    for other in (parse_method(name) for name in usual if name != spec.method.name):
+        with suppress(MethodError):  # it needs scores or dates that these games lack
+            ranked.append((other, ranks(other(rated.graph).scores)))
+    return ranked
+
+
+Snapshots = dict[Pool, dict[datetime.date, pl.DataFrame]]
+
+
+def _timelines(games: Games, spec: Spec) -> Snapshots:
+    """Each dated pool's ids and ranks on earlier days, which equal shares of games lie between."""
+    snapshots: Snapshots = {}
+    for competition in {pool.competition for pool in pools_of(games, selected=True)}:
+        own = games.where(pl.col("competition") == competition)
+        dates = own.table.filter(own.competitors["selected"].gather(own.table["winner"]))["date"]
+        dates = dates.drop_nulls().sort()
+        count = affordable(own, MOST_DAYS)
+        shares = [len(dates) * step // count for step in range(1, count) if len(dates)]
+        days = dates.gather(shares).unique().sort().to_list()
+        for day, rated in zip(days, run_all(partial(_rate_until, own, spec), days), strict=True):
+            for part in rated:
+                rank = pl.Series("rank", ranks(part.ratings[0].scores))
+                snapshots.setdefault(part.pool, {})[day] = part.competitors.select("id", rank)
+    return snapshots
+
+
+def _rate_until(games: Games, spec: Spec, day: datetime.date) -> list[RatedPool]:
+    dated = replace(games, table=games.table.drop_nulls("date"))
+    try:
+        return rate_pools(
+            narrow(dated, {"before": day + datetime.timedelta(1)}, spec.history), [spec]
+        )
+    except MethodError:  # no scores, or no outside list, as yet
+        return []
+
+
+def _timeline(rated: RatedPool, snapshots: Snapshots, final: Floats) -> dict[datetime.date, Floats]:
+    assert rated.graph.games is not None
+    dates = rated.graph.games.table["date"]
+    last = dates.max()
+    if dates.null_count() or not isinstance(last, datetime.date):
+        return {}
+    nodes = rated.competitors.select("id")
+    earlier = {
+        day: np.asarray(nodes.join(then, "id", "left", maintain_order="left")["rank"])
+        for day, then in snapshots.get(rated.pool, {}).items()
+        if day < last
+    }
+    return earlier | {last: final}

@@ -1,0 +1,115 @@
+"""Plain words on how far a ranking can be trusted: each point is a claim and its grounds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from graphrank.ranking import UNCONVERGED
+from graphrank.reasons import FEW_GAMES
+from graphrank.views.report_findings import Findings
+from graphrank.views.words import counted, listed, ordinal
+
+Points = Iterator[tuple[str, str]]
+LEADERS = 10
+
+
+def noun_of(found: Findings) -> str:
+    return found.rated.graph.kind.lower()
+
+
+def group_noun(found: Findings) -> str:
+    return "group" if found.links.pools["inferred"].any() else "conference"
+
+
+def trust(found: Findings) -> Points:
+    for points in (_connection, _first_place, _spread, _few_games, _links, _agreement, _notes):
+        yield from points(found)
+
+
+def _leaders(found: Findings) -> int:
+    return max(1, min(LEADERS, found.ranking.height // 3))
+
+
+def _connection(found: Findings) -> Points:
+    apart, noun = found.ranking.filter(pl.col("component") > 1), noun_of(found)
+    if apart.is_empty():
+        return
+    names = listed(apart["name"].to_list())
+    yield (
+        "Not everyone can be compared.",
+        f"No chain of results joins {counted(apart.height, noun)} ({names}) to the largest group. "
+        "Their places among the rest mean little, so they are marked †.",
+    )
+
+
+def _first_place(found: Findings) -> Points:
+    contenders = found.ranking.filter(rank_low=1)["name"].to_list()
+    if len(contenders) == 1:
+        yield "First place is clear.", f"Only {contenders[0]} has it within the likely range."
+    elif contenders:
+        yield "First place is open.", f"It is within the likely range of {listed(contenders)}."
+
+
+def _spread(found: Findings) -> Points:
+    ranged = found.ranking.drop_nulls(["rank", "rank_low", "rank_high"])
+    if ranged.height < 3:
+        return
+    middle, noun = ranged.row(ranged.height // 2, named=True), noun_of(found)
+    if middle["rank_low"] < middle["rank_high"]:
+        yield (
+            "Close ranks are not a real difference.",
+            f"{middle['name']}, a {noun} in the middle, is {ordinal(middle['rank'])}, but the "
+            f"results fit anything from {ordinal(middle['rank_low'])} to "
+            f"{ordinal(middle['rank_high'])}. Where ranges overlap much, call it level.",
+        )
+
+
+def _few_games(found: Findings) -> Points:
+    thin = found.ranking.filter(pl.sum_horizontal("wins", "losses", "draws") < FEW_GAMES)
+    if thin.is_empty():
+        return
+    text = f"{thin.height:,} of {found.ranking.height:,} have fewer than {FEW_GAMES} results here"
+    if leading := thin.filter(pl.col("rank") <= _leaders(found))["name"].to_list():
+        text += f"; near the top, {listed(leading)}"
+    yield "Some ranks rest on little.", f"{text}."
+
+
+def _links(found: Findings) -> Points:
+    groups, noun = found.links.conferences, group_noun(found)
+    linked = groups.filter(pl.col("outside_games") > 0)
+    if linked.is_empty():
+        return
+    figures = found.links.pools.row(0, named=True)
+    text = f"{figures['link_games']:,} of the {figures['games']:,} results join two {noun}s."
+    if noun == "conference" and linked.height > 2:
+        thinnest = linked.sort(pl.col("outside_games") / pl.col("teams"), "conference")[0]
+        text += (
+            f" {thinnest['conference'].item()} has the fewest for its size, "
+            f"{thinnest['outside_games'].item():,}, so all of it could be too high or too low."
+        )
+    share = figures["link_games"] / figures["games"]
+    yield f"Comparing {noun}s rests on {share:.0%} of the results.", text
+
+
+def _agreement(found: Findings) -> Points:
+    ours, *others = (ranks for _, ranks in found.methods)
+    others, top = [ranks for ranks in others if not np.isnan(ranks).all()], _leaders(found)
+    if not others or top < 2:
+        return
+    leading = ours <= top
+    agreed = int((np.mean(np.array(others)[:, leading] <= top, axis=0) > 0.5).sum())
+    close = agreed >= 0.8 * leading.sum()
+    yield (
+        "Other methods mostly agree." if close else "The choice of method matters.",
+        f"Most of the methods below keep {agreed} of these {leading.sum()} leaders in their top "
+        f"{top}.",
+    )
+
+
+def _notes(found: Findings) -> Points:
+    spec, rating = found.methods[0][0], found.rated.ratings[0]
+    for note in rating.notes + (() if rating.converged else (UNCONVERGED,)):
+        yield f"About {spec}:", f"{note.rstrip('.')}."
