@@ -135,7 +135,8 @@ class Graph:
     @cached_property
     def meetings(self) -> csr_array:
         """G = W + Wᵀ: weighted games between each pair."""
-        return (self.wins + self.wins.T).tocsr()
+        both: csr_array = (self.wins + self.wins.T).tocsr()
+        return both
 
     @cached_property
     def components(self) -> Ints:

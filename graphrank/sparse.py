@@ -39,12 +39,12 @@ class Matrix:
 
     def __matmul__(self, vector: Floats) -> Floats:
         if self._compiled:
-            return self._compiled[0] @ vector
+            return np.asarray(self._compiled[0] @ vector)
         return totals(self.rows, self.values * vector.take(self.columns), self.size)
 
     def transposed_times(self, vector: Floats) -> Floats:
         if self._compiled:
-            return self._compiled[1] @ vector
+            return np.asarray(self._compiled[1] @ vector)
         return totals(self.columns, self.values * vector.take(self.rows), self.size)
 
     def both_ways(self, vector: Floats) -> Floats:
@@ -107,7 +107,7 @@ def merge(rows: Ints, columns: Ints, *values: Floats) -> tuple[Ints, Ints, list[
     counting = all((each == 1).all() for each in values)  # the usual case, and needs no order
     shift = int(columns.max(initial=0)).bit_length()
     bits = shift + int(rows.max(initial=0)).bit_length()
-    keys = rows.astype(np.uint32 if bits <= 32 and counting else np.int64)
+    keys: Ints = rows.astype(np.uint32) if bits <= 32 and counting else rows.astype(np.int64)
     keys <<= shift
     np.bitwise_or(keys, columns, out=keys, casting="unsafe", dtype=keys.dtype)
     if counting:

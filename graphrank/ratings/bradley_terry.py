@@ -98,7 +98,7 @@ class _Model:
         if self.site is not None:
             hosted = wins.with_values(information.values * self.site)
             descent[-1] += surprise.values @ self.site
-            border, corner = hosted.net(), corner + hosted.values @ self.site
+            border, corner = hosted.net(), corner + float(hosted.values @ self.site)
         diagonal = information.both_ways(np.ones(wins.size)) + self.precision
         self.hessian = _Hessian(Laplacian(diagonal, information), border, corner)
         return Slope(descent, self.hessian.diagonal, self.hessian.solve)

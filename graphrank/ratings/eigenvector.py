@@ -59,7 +59,9 @@ def _unregularised(graph: Graph) -> Rating:
 
     beat, groups = graph.beat, graph.strong_components
     inside = beat.with_values(beat.values * (groups[beat.rows] == groups[beat.columns]))
-    growing = perron(inside, 0).values > 1e-6 / graph.size if inside.values.any() else []
+    growing = np.zeros(graph.size, bool)
+    if inside.values.any():
+        growing = perron(inside, 0).values > 1e-6 / graph.size
     if len(np.unique(groups[growing])) != 1:
         raise MethodError(
             "The plain eigenvector is degenerate on these games: they have no cycle of wins, or "

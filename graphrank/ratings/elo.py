@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from graphrank.graph import Floats, Graph, Ints
+from graphrank.ratings import evidence
 from graphrank.ratings.rating import Rating
 from graphrank.ratings.settings import Between, NotNegative, Signed
 
@@ -39,7 +40,9 @@ def elo(
 ) -> Rating:
     """Games count in order of date, then as listed; with `importance`, by their weights."""
     (scores,) = stages(graph, None, k=k, scale=scale, home=home, start=start, importance=importance)
-    return Rating(scores)
+    undated = np.isnan(graph.column("date")).sum()
+    note = f"{evidence.games(undated)} without a date counted in the order listed"
+    return Rating(scores, notes=(note,) if undated else ())
 
 
 def stages(
@@ -70,7 +73,7 @@ def stages(
 
 def _play(ratings: Floats, games: list[np.ndarray]) -> None:
     """Play in waves for as long as they stay wide, and the rest one by one."""
-    rest = np.arange(len(games[0]))
+    rest: Ints = np.arange(len(games[0]))
     if min(len(ratings) / 8, len(rest)) >= NARROWEST_WAVE:
         rest = _play_waves(ratings, games)
     if len(rest):

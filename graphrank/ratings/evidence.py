@@ -43,7 +43,7 @@ def points(graph: Graph, method: str) -> tuple[Floats, Floats, Notes]:
         raise MethodError(
             f"{method} needs both sides' scores, and no game has them. Add them, {RESULTS_ONLY}."
         )
-    if negative := np.count_nonzero((winner < 0) | (loser < 0)):
+    if negative := ((winner < 0) | (loser < 0)).sum():
         raise MethodError(
             f"{method} cannot use scores below 0, as in {games(negative)}. Choose massey instead."
         )
@@ -64,7 +64,7 @@ def box_score(graph: Graph, side: str, *figures: str) -> list[Floats]:
 def days(graph: Graph, method: str) -> Floats:
     """Each game's day, counted from 1970."""
     day = graph.column("date")
-    if undated := np.count_nonzero(np.isnan(day)):
+    if undated := np.isnan(day).sum():
         raise MethodError(
             f"{method} needs dates, which are missing from {games(undated)}. "
             f"Add them, {RESULTS_ONLY}."

@@ -23,7 +23,9 @@ def goodman(graph: Graph) -> Rating:
     shift = graph.played.max()
 
     def totals(top: int, scores: Floats) -> Floats:
-        return graph.beat.both_ways(scores) + shift * scores - graph.lost * float(scores[top])
+        figures = graph.beat.both_ways(scores)
+        figures += shift * scores - graph.lost * scores[top]
+        return figures
 
     def above(top: int, bottom: int, scores: Floats) -> Floats:
         figures = totals(top, scores)

@@ -57,7 +57,7 @@ class Laplacian:
         if self.links.size <= DENSE_SIZE:
             dense = self.to_dense()
             np.fill_diagonal(dense, self._anchored)
-            return Solution(np.linalg.solve(dense, right), True, 0)
+            return Solution(np.linalg.solve(dense, right).astype(float), True, 0)
         scale = 1 / np.where(self.diagonal > 0, self.diagonal, 1)
         goal = tolerance * np.abs(right * scale).max()
         first = Solution(np.zeros(len(right)), False, 0)
@@ -109,8 +109,8 @@ def conjugate_gradients(
     previous = 1.0
     for step in range(limit):
         correction = precondition(residual)
-        energy = residual @ correction
-        if energy <= 0 or np.abs(correction).max() <= goal:
+        energy = float(residual @ correction)
+        if energy <= 0 or max(correction.max(), -correction.min()) <= goal:
             return Solution(values, True, step)
         direction *= energy / previous
         direction += correction

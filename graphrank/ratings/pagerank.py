@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from graphrank.graph import Floats, Graph
+from graphrank.graph import Floats, Graph, Ints
 from graphrank.ratings.evidence import days, margins
 from graphrank.ratings.laplacian import DENSE_SIZE, MOST_STEPS, TOLERANCE, Operator, Solution
 from graphrank.ratings.rating import Rating
@@ -65,10 +65,10 @@ def _by_margin(graph: Graph, name: str, damping: float, repeats: Repeats, rate: 
     return replace(stationary(edges, damping), notes=notes)
 
 
-def _age(groups: np.ndarray, day: Floats) -> Floats:
+def _age(groups: Ints, day: Floats) -> Floats:
     latest = np.full(groups.max(initial=0) + 1, -np.inf)
     np.maximum.at(latest, groups, day)
-    return np.subtract(latest[groups], day)
+    return latest.take(groups) - day
 
 
 def stationary(edges: Matrix, damping: float, tolerance: float = TOLERANCE) -> Rating:
@@ -81,7 +81,7 @@ def stationary(edges: Matrix, damping: float, tolerance: float = TOLERANCE) -> R
     share = damping / np.where(lost > 0, lost, 1)
     if edges.size <= DENSE_SIZE:
         system = np.eye(edges.size) - edges.to_dense() * share
-        solution = Solution(np.linalg.solve(system, ones), True, 0)
+        solution = Solution(np.linalg.solve(system, ones).astype(float), True, 0)
     else:
         solution = _solve(lambda vector: edges @ (vector * share), ones, tolerance)
     return Rating(solution.values / solution.values.sum(), *solution[1:])

@@ -46,7 +46,7 @@ def rpi_product(
     if min_games is None:
         min_games = WRESTLING_MINIMUM if graph.kind == "Wrestler" else 0
     notes = []
-    if (few := sum(graph.record.values()) < min_games).any():
+    if (few := np.sum(list(graph.record.values()), axis=0) < min_games).any():
         scores[few] = np.nan
         notes.append(f"those with under {min_games} games are unranked (min_games=0 ranks them)")
     if per_school and graph.games:

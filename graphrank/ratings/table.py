@@ -56,6 +56,7 @@ METHODS = {
             "Dynamic Bayesian rating from margins or results; the best forecaster",
             history=3,
             forecaster="strength.model:forecast",
+            rerater="strength.model:rerater",
         ),
         Method("win-pct", "rpi:win_pct", "Share of games won", results_only=True, linear=True),
         Method(

@@ -37,7 +37,7 @@ BOUTS = {
     ],
 )
 def test_five_teams(method, expected):
-    rating = rate(method, F5)
+    rating = rate(method, F5, day=range(7))
     assert rating.scores == close(expected)
     assert rating.converged
     assert not rating.notes
