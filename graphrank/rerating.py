@@ -16,7 +16,7 @@ from graphrank.ranking import rate_pools
 from graphrank.ratings.spec import Spec
 
 # The games that one command may rate in all, counting a game once for each time it is rated.
-MOST_GAMES_RATED = 6_000_000
+MOST_GAMES_RATED = 12_000_000
 
 Rerater = Callable[[Bools], Floats]
 

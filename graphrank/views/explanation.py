@@ -68,7 +68,8 @@ def _against_the_top(games: pl.DataFrame, size: int) -> Iterator[str]:
     """Records against the three widest round numbers that are within the pool's upper half."""
     for tier in [tier for tier in TIERS if tier <= size / 2][-3:]:
         results = games.filter(pl.col("opponent_rank") <= tier)["result"]
-        yield f"{_tally(results)} against the top {tier}"
+        if len(results):
+            yield f"{_tally(results)} against the top {tier:,}"
 
 
 def _tally(results: pl.Series) -> str:

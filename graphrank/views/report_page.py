@@ -10,6 +10,7 @@ import polars as pl
 
 from graphrank.evidence import from_each_side
 from graphrank.graph import Floats, Ints
+from graphrank.network.layout import VISITORS
 from graphrank.views.report_findings import Findings
 from graphrank.views.report_layout import positions
 from graphrank.views.report_trust import group_noun, noun_of, trust
@@ -142,7 +143,7 @@ def _links_text(found: Findings) -> Json:
     noun, count = group_noun(found), found.links.conferences.height
     found_how = (
         "No conferences are given, so these are groups that mostly meet each other, each named "
-        "after its best member. "
+        f"after its best member. {VISITORS} are those who seldom appear. "
     )
     return {
         "links_heading": f"Links between {noun}s",
@@ -173,7 +174,7 @@ def _links(found: Findings) -> Json | None:
         leaders = dict(
             members.unique("conference", keep="first").select("conference", "name").rows()
         )
-        names = [leaders[name] for name in names]
+        names = [name if name == VISITORS else leaders[name] for name in names]
     return {"groups": list(map(printable, names)), "games": games, "records": records, "gaps": gaps}
 
 

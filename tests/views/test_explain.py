@@ -1,5 +1,6 @@
 import json
 import logging
+from dataclasses import replace
 
 import polars as pl
 import pytest
@@ -50,6 +51,23 @@ def test_other_methods_weigh_every_game(league, method):
     means = dict(games.group_by("result").agg(pl.col("effect").mean()).rows())
     assert games["effect"].null_count() == 0
     assert means["W"] > means["L"]
+
+
+def test_the_quick_way_of_strength_agrees_with_ranking_again(league):
+    games = graphrank.read(league)
+    explanation = graphrank.explain(games, "Saltby")
+    score = explanation.ranking.filter(name="Saltby")["score"].item()
+    best = explanation.games.top_k(1, by="effect").row(0, named=True)
+    sides = pl.any_horizontal(pl.col("winner", "loser") == "Saltby")
+    others = ~games.to_frame().select(sides & (pl.col("date") == best["date"])).to_series()
+    again = graphrank.rank(replace(games, table=games.table.filter(others)), season=2025)
+    without = again.filter(name="Saltby")["score"].item()
+    assert best["effect"] == pytest.approx(score - without, rel=0.05)
+
+
+def test_one_game_is_not_a_hard_schedule():
+    ranking = graphrank.explain(games_of("a>b " * 5 + "a>c"), "a", "colley").ranking
+    assert dict(ranking.select("name", "schedule_rank").rows()) == {"a": 2, "b": 1, "c": None}
 
 
 def test_the_schedule_is_the_mean_opponent():
