@@ -1,8 +1,15 @@
 """Commands that print several tables."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import click
+
+from graphrank.cli.options import Command
+
+
+def show_option(titles: Mapping[str, str]) -> Callable[[Command], Command]:
+    text = f"Only this table. csv and json give the {next(iter(titles))} unless told."
+    return click.option("--show", type=click.Choice(list(titles)), help=text)
 
 
 def sections(titles: Mapping[str, str], only: str | None, output_format: str) -> Iterator[str]:

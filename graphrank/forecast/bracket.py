@@ -83,7 +83,7 @@ def bracket(
     for field in fields:
         _check(field, style)
     openers = [
-        field["row"].gather(pair) for field in fields for pair in opening_games(_tree(field))
+        field["row"].gather([*pair]) for field in fields for pair in opening_games(_tree(field))
     ]
     games = before_tournament(games, event, entrants["row"], np.array(openers))
     tables = _head_to_head(games, spec, fields, at_home=hosted or style == "baseball")

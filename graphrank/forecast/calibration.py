@@ -59,7 +59,8 @@ def calibrated(past: Results, gaps: Gaps, site: Ints, cutoff: Floats) -> Forecas
 
 def _terms(gaps: Gaps, site: Ints) -> Floats:
     """A gap means more the more games stand behind it, and the fit learns how much more."""
-    trust = [1.0, *(gaps.experience / (gaps.experience + half) for half in GAMES_TO_HALF_TRUST)]
+    trust = [gaps.experience / (gaps.experience + half) for half in GAMES_TO_HALF_TRUST]
+    trust.insert(0, np.ones(len(site)))
     trusted = [gap * share for gap in (gaps.score, gaps.rank) for share in trust]
     return np.column_stack([*trusted, np.sign(gaps.lone), gaps.lone, site])
 
@@ -79,7 +80,9 @@ def _draws(then: Floats, drawn: Bools, now: Floats) -> Floats:
     share = drawn.sum() / (len(drawn) + 2)
     features = np.column_stack([np.ones(len(then)), -(then**2)])
     prior = np.array([np.log(share / (1 - share)), 0.1])
-    level, fall = fit_logistic(features, drawn * 1.0, prior, 4.0, floor=np.array([-np.inf, 0]))
+    level, fall = fit_logistic(
+        features, drawn.astype(float), prior, 4.0, floor=np.array([-np.inf, 0])
+    )
     return np.asarray(expit(level - fall * now**2))
 
 

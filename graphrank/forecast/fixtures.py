@@ -9,8 +9,8 @@ from graphrank.forecast.lists import places_of
 from graphrank.games import POOL, SIDES, Games
 from graphrank.narrowing import season_order
 from graphrank.reading import read
+from graphrank.reading.formats import Tables
 from graphrank.reasons import locate
-from graphrank.sources import Source
 
 
 def unplayed(games: Games) -> pl.DataFrame:
@@ -29,7 +29,7 @@ def unplayed(games: Games) -> pl.DataFrame:
     )
 
 
-def listed_fixtures(games: Games, source: Source) -> pl.DataFrame:
+def listed_fixtures(games: Games, source: Tables) -> pl.DataFrame:
     """Each fixture in the pool that it names, else the latest that had begun and has both sides."""
     schedule = read(source, columns={"result": ""})
     fixtures = schedule.fixtures.with_row_index("fixture")

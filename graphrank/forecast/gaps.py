@@ -82,8 +82,9 @@ def _windows(games: Games, spec: Spec, pairings: Pairings) -> Iterator[Window]:
     for part, start, judged in (_seasons if spec.history else _pools)(games, spec):
         low, high = np.searchsorted(firsts, [start, start + judged.stop - judged.start])
         if len(rows := order[low:high]):
-            first, second, *rest = (column[rows] for column in pairings)
-            yield Window(part, judged, rows, Pairings(first - start, second - start, *rest))
+            own = Pairings._make(column[rows] for column in pairings)
+            own = own._replace(first=own.first - start, second=own.second - start)
+            yield Window(part, judged, rows, own)
 
 
 def _pools(games: Games, _: Spec) -> Iterator[tuple[Games, int, slice]]:

@@ -52,7 +52,7 @@ def top_overlap(
     # Forfeits are not scored, but they do decide who goes on.
     played = games.table.with_columns(start=event_starts(games, chosen), scored=scored)
     played = played.hstack(games.competitors.select(POOL)[played["winner"]])
-    played = played.filter(chosen, pl.any("scored").over(*POOL, "start"))
+    played = played.filter(chosen, pl.col("scored").any().over(*POOL, "start"))
     rows = []
     for edition in played.sort("date", maintain_order=True).partition_by("season", "start"):
         entrants = {

@@ -117,7 +117,7 @@ def select(
         bid=pl.when(pl.col("order") <= places).then(pl.lit("at-large")).otherwise("bid")
     )
     teams = _seeded(teams, weights) if candidates is None else teams.sort("order", nulls_last=True)
-    leading = [name for name in ("seed", "play_in") if name in teams.columns]
+    leading = ["seed", "play_in"] if candidates is None else []
     leading += ["name", "bid", "order", "score"]
     teams = teams.select(*leading, pl.exclude(*leading, "id", "champion"), "id")
     return Selection(teams.with_columns(season=pl.lit(season)), games)

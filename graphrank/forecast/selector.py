@@ -42,10 +42,10 @@ class Selector:
     seasons: Sequence[str]  # those it was fitted on
 
     def merit(self, teams: pl.DataFrame) -> Floats:
-        return _figures(teams) @ np.array(self.selecting)
+        return np.asarray(_figures(teams) @ self.selecting)
 
     def standing(self, teams: pl.DataFrame) -> Floats:
-        return _figures(teams) @ np.array(self.seeding)
+        return np.asarray(_figures(teams) @ self.seeding)
 
 
 # Fitted on the men's Division I fields; `python -m benchmarks selection` fits them again.

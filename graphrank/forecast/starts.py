@@ -71,7 +71,7 @@ def before_tournament(games: Games, event: str | None, entrants: pl.Series, open
         if games.table.is_empty():
             raise InputError(f"Every game is of '{event}'. Add the games played before it.")
     if event or start:
-        log.info("Ratings are frozen before %s.", event or f"the opening games, on {start}")
+        log.info("Ratings are frozen before %s.", event or f"the opening games, on {start!s}")
     return until(games, start) if isinstance(start, datetime.date) else games
 
 

@@ -61,7 +61,7 @@ def placings(by_seed: Ints, runs: int, referee: Referee) -> Ints:
         return bouts(name, field[::2], field[1::2])
 
     def crossed(field: Ints) -> Ints:
-        return field[np.arange(len(field)) ^ 1]
+        return field.take(np.arange(len(field)) ^ 1, axis=0)
 
     lines = np.array(seed_lines(LINES))
     field, extra = (

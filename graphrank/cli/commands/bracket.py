@@ -6,7 +6,7 @@ import click
 
 import graphrank
 from graphrank.cli import options
-from graphrank.cli.sections import sections
+from graphrank.cli.sections import sections, show_option
 
 if TYPE_CHECKING:
     from graphrank.games import Games
@@ -38,11 +38,7 @@ TITLES = {"chances": "Chance to reach each round", "picks": "Most likely bracket
     help="Simulations of wrestling's consolation side. All else is exact.",
 )
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="The seed for --runs.")
-@click.option(
-    "--show",
-    type=click.Choice(list(TITLES)),
-    help="Only this table. csv and json give the chances unless told.",
-)
+@show_option(TITLES)
 @options.games_input
 @options.output_format
 def command(

@@ -6,7 +6,7 @@ import click
 
 import graphrank
 from graphrank.cli import options
-from graphrank.cli.sections import sections
+from graphrank.cli.sections import sections, show_option
 
 if TYPE_CHECKING:
     from graphrank.games import Games
@@ -24,11 +24,7 @@ TITLES = {"ranks": "Ranks", "agreement": "Agreement", "disagreements": "Largest 
     show_default=True,
     help="Rows of ranks per pool in the table, 0 for all. csv and json give every row.",
 )
-@click.option(
-    "--show",
-    type=click.Choice(list(TITLES)),
-    help="Only this table. csv and json give the ranks unless told.",
-)
+@show_option(TITLES)
 @options.games_input
 @options.scheduler
 @options.output_format

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +24,7 @@ def file_or_names(_: click.Context, __: click.Parameter, values: tuple[str, ...]
     return list(values) or None
 
 
-def listing(flag: str, text: str) -> Any:
+def listing(flag: str, text: str) -> Callable[[options.Command], options.Command]:
     return click.option(flag, multiple=True, metavar="FILE|NAME", callback=file_or_names, help=text)
 
 
