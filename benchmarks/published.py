@@ -11,10 +11,6 @@ from benchmarks.harness import Options
 from graphrank.ranking import rate_pools
 from graphrank.ratings.spec import parse_method
 
-BOX_SCORES = {
-    "MLB 2019": "mlb-retrosheet/GL2019.TXT",
-    "NCAA Division II 2015": "ncaa-baseball-d2-2015-box/ncaa_box_scores_hitting_2015_2.csv.gz",
-}
 COLLEY_DAY = 119  # of the 2003 season, which is 3 March
 BASEBALL_DAY = "2010-06-29"  # the last list; the file also has games dated 2011
 
@@ -23,7 +19,11 @@ def run(options: Options) -> Iterator[pl.DataFrame]:
     if options.data is None:
         raise click.UsageError("The published suite needs --data.")
     yield pl.DataFrame([*basketball(options.data), *baseball(options.data)])
-    yield pl.DataFrame(ping(name, options.data / path) for name, path in BOX_SCORES.items())
+    box_scores = {
+        "MLB 2019": options.data / "mlb-retrosheet/GL2019.TXT",
+        "NCAA Division II 2015": division_two(options.data / "ncaa-baseball-d2-2015-box"),
+    }
+    yield pl.DataFrame([ping(name, source) for name, source in box_scores.items()])
 
 
 def agreement(data: str, method: str, ours: pl.DataFrame, theirs: pl.DataFrame) -> dict:
@@ -73,9 +73,37 @@ def headless(path: Path, **places: int) -> pl.DataFrame:
     return cells.select(pl.nth(at).str.strip_chars().alias(name) for name, at in places.items())
 
 
-def ping(name: str, path: Path) -> dict:
+def division_two(folder: Path) -> pl.DataFrame:
+    """One row a game, from the players' batting lines, the line scores and the schedules."""
+
+    def table(name: str) -> pl.DataFrame:
+        (path,) = folder.glob(f"ncaa_{name}_2015_2.csv*")
+        return pl.read_csv(path, separator="\t", infer_schema_length=None)
+
+    bases = pl.col("h") + pl.col("d") + 2 * pl.col("t") + 3 * pl.col("hr")
+    lines = (
+        table("box_scores_hitting")
+        .filter(player_name="Totals")
+        .fill_null(0)
+        .join(table("games_periods"), on=["game_id", "section_id"])
+    )
+    away, home = (
+        lines.filter(section_id=section).select(
+            "game_id",
+            pl.col("team_name").alias(side),
+            pl.col("r").alias(f"{side}_score"),
+            pl.col("ab", "h", "hr", "bb").name.prefix(f"{side}_"),
+            bases.alias(f"{side}_tb"),
+        )
+        for section, side in enumerate(["away", "home"])
+    )
+    sites = table("team_schedules").group_by("game_id").agg(neutral=pl.col("neutral_site").any())
+    return away.join(home, on="game_id").join(sites, on="game_id")
+
+
+def ping(name: str, source: Path | pl.DataFrame) -> dict:
     specs = [parse_method(method) for method in ("ping", "massey")]
-    (pool,) = rate_pools(graphrank.read(path), specs)
+    (pool,) = rate_pools(graphrank.read(source, skip_bad_rows=True), specs)
     by_base_runs, by_runs = pool.ratings
     scores = pl.DataFrame({"ping": by_base_runs.scores, "massey": by_runs.scores})
     return {
