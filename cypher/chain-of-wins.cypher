@@ -8,6 +8,7 @@ WHERE first.pool_key IS NOT NULL AND ($competition IS NULL OR first.competition 
 MATCH (second:Competitor {name: $second}) WHERE second.pool_key = first.pool_key AND second <> first
 MATCH chain = shortestPath((first)-[:BEAT*]->(second))
 WHERE all(game IN relationships(chain) WHERE game.rated IS NULL)
+  AND all(c IN nodes(chain) WHERE c:Competitor)
 UNWIND range(1, length(chain)) AS step
 WITH first, second, step, relationships(chain)[step - 1] AS game
 RETURN first.competition AS competition, first.season AS season, first.division AS division,

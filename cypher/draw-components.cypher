@@ -10,7 +10,8 @@ WITH c.component AS component, head(collect(c)) AS leader
 CALL (leader) {
   MATCH (leader)-[:BEAT|DREW*0..]-(member)
   WITH DISTINCT member LIMIT $limit
-  RETURN collect(CASE WHEN member.component = leader.component THEN member END) AS members
+  WHERE member.pool_key = leader.pool_key AND member.component = leader.component
+  RETURN collect(member) AS members
 }
 UNWIND range(0, size(members) - 1) AS place
 WITH members[place] AS c ORDER BY place, component LIMIT $limit

@@ -9,6 +9,7 @@ MATCH (b:Competitor {name: names[1]}) WHERE b.pool_key = a.pool_key AND b <> a
 CALL (a, b) {
   OPTIONAL MATCH chain = allShortestPaths((a)-[:BEAT*]->(b))
   WHERE all(game IN relationships(chain) WHERE game.rated IS NULL)
+    AND all(c IN nodes(chain) WHERE c:Competitor)
   RETURN chain LIMIT $limit
 }
 RETURN a AS competitor, chain

@@ -7,7 +7,7 @@ MATCH (pool:GraphrankPool)
 WHERE ($competition IS NULL OR pool.competition = $competition)
   AND ($season IS NULL OR pool.season = $season) AND ($division IS NULL OR pool.division = $division)
 CALL (pool) {
-  MATCH (c:Competitor {pool_key: pool.key})-[game:BEAT|DREW]-(them)
+  MATCH (c:Competitor {pool_key: pool.key})-[game:BEAT|DREW]-(them:Competitor)
   WHERE game.rated IS NULL
   WITH c, count(them[$method]) AS games, avg(them[$method]) AS opponents WHERE games > 0
   RETURN c, games, opponents ORDER BY opponents DESC, c.name LIMIT $limit

@@ -1,7 +1,7 @@
 // Those who have won and never lost
 // Forfeits do not count.
 // $competition, $season, $division (text, optional): only these pools
-// Example: graphrank query undefeated -p division=149
+// Example: graphrank query undefeated -p season=2025
 MATCH (pool:GraphrankPool)
 WHERE ($competition IS NULL OR pool.competition = $competition)
   AND ($season IS NULL OR pool.season = $season) AND ($division IS NULL OR pool.division = $division)

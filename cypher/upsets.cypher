@@ -9,7 +9,7 @@ WHERE ($competition IS NULL OR pool.competition = $competition)
 CALL (pool) {
   MATCH (winner:Competitor {pool_key: pool.key})
   WITH winner, winner[$method + '_rank'] AS winner_rank
-  MATCH (winner)-[game:BEAT]->(loser)
+  MATCH (winner)-[game:BEAT]->(loser:Competitor)
   WITH winner, game, loser, winner_rank, loser[$method + '_rank'] AS loser_rank
   WHERE winner_rank > loser_rank AND game.rated IS NULL
   RETURN winner, game, loser, winner_rank, loser_rank

@@ -80,6 +80,6 @@ def library_query(name: str) -> Query:
     if name not in library():
         raise InputError(
             f"The library has no query '{name}'.{did_you_mean(name, library())} "
-            "`graphrank query` lists them."
+            "`graphrank query` lists them, and --file reads Cypher from a file."
         )
     return library()[name]

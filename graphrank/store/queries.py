@@ -9,7 +9,7 @@ from typing import Any
 
 import neo4j
 import polars as pl
-from neo4j.exceptions import ClientError
+from neo4j.exceptions import BrokenRecordError, ClientError
 
 from graphrank.errors import InputError
 from graphrank.store.answers import as_frame
@@ -94,14 +94,14 @@ def _run(
         try:
             # Auto-commit: a user's write is never repeated, and may use IN TRANSACTIONS.
             result = session.run(cypher, values)
-            names, rows, summary = result.keys(), list(result), result.consume()
+            names, rows, summary = result.keys(), list(map(tuple, result)), result.consume()
         except ClientError as error:
             if str(error.code).endswith(".AccessMode"):
                 raise InputError("This query would write. Allow that with --write.") from None
             if str(error.code).endswith(".ParameterMissing"):
                 raise InputError(f"{error.message}. Give each as -p NAME=VALUE.") from None
             raise
-        except (OverflowError, TypeError, ValueError) as error:
+        except (BrokenRecordError, OverflowError, TypeError, ValueError) as error:
             raise InputError(f"A value cannot pass to or from Neo4j: {error}") from None
     _report(summary)
     return as_frame(names, rows, brief)

@@ -57,7 +57,8 @@ def command(
             raise click.UsageError("Name a query. `graphrank query` alone lists them.")
         listing = graphrank.query()
         options.show(listing.drop("parameters", "example") if as_table else listing, output_format)
-        click.echo("\n`graphrank query NAME --show` gives its parameters and an example.", err=True)
+        if as_table:
+            click.echo("\n`graphrank query NAME --show` gives its parameters and an example.")
         return
     if show:
         click.echo(library_query(text).text, nl=False)
