@@ -1,32 +1,37 @@
 """The table that `graphrank export` writes: games, fixtures and outside ranks, a record each."""
 
+import re
+
 import polars as pl
 
 from graphrank.games import POOL
 from graphrank.reading.layout import Layout, Listing, roles
-from graphrank.reading.sheet import Sheet
+from graphrank.reading.sheet import Sheet, plain
 from graphrank.views.text import FORMULA
 
 SIDES = {"winner": "first", "loser": "second"}
+SCORES = ["winnerscore", "loserscore"]
 AS_NAMED = [*POOL, "date", "drawn", "rated", "weight", "site", "margin", "event", "round"]
 AS_NAMED += ["game_id", "source"]
 
 
 def recognises(sheet: Sheet) -> bool:
-    return sheet.has("record", *POOL, "winner", "loser", "winnerid", "drawn") and not sheet.mapped
+    return (
+        sheet.has("record", *POOL, "winner", "loser", "winnerid", "drawn", *SCORES)
+        and not sheet.mapped
+    )
 
 
 def read(sheet: Sheet) -> Listing:
     def cell(heading: str) -> pl.Expr:
-        text = sheet.text(sheet.header.index(heading) if heading in sheet.header else heading)
+        text = sheet.text(plain(heading))
         guarded = sheet.origin.unit != "record"  # Parquet and DataFrames need no guard
         return text.str.replace(f"^'({FORMULA})", "$1") if guarded else text
 
     columns = {role: cell(role) for role in AS_NAMED}
     for heading in sheet.header:
-        side, mark, part = heading.partition("_")
-        if side in SIDES:
-            columns[SIDES[side] + mark + part] = cell(heading)
+        if found := re.fullmatch(r"(winner|loser)[ _]?(.*)", heading, re.IGNORECASE):
+            columns[f"{SIDES[found[1].lower()]}_{found[2].lower()}".rstrip("_")] = cell(heading)
     record = sheet.text("record")
     rows = roles(
         sheet.cells.filter(record.ne_missing("rank")),

@@ -3,8 +3,9 @@
 import polars as pl
 
 from graphrank.reading.layout import Layout, Listing, roles
-from graphrank.reading.march_madness import day_zero, lookup_table, whole
+from graphrank.reading.march_madness import day_zero, lookup_table
 from graphrank.reading.sheet import Sheet
+from graphrank.reading.values import code
 
 FIGURES = ["fgm", "fga", "fgm3", "fga3", "ftm", "fta", "or", "dr", "ast", "to", "stl", "blk", "pf"]
 SIDES = {"first": "w", "second": "l"}
@@ -17,12 +18,12 @@ def recognises(sheet: Sheet) -> bool:
 
 
 def read(sheet: Sheet) -> Listing:
-    columns = {"season": whole(sheet.text("season")), "day": sheet.text("daynum")}
+    columns = {"season": code(sheet.text("season")), "day": sheet.text("daynum")}
     for side, letter in SIDES.items():
         team = pl.coalesce(sheet.text(f"{letter}teamid"), sheet.text(f"{letter}team"))
-        columns[f"{side}_id"] = whole(team)
+        columns[f"{side}_id"] = team.str.strip_suffix(".0")
         for figure in ["score", *FIGURES]:
-            if sheet.has(letter + figure):
+            if sheet.has("w" + figure, "l" + figure):
                 columns[f"{side}_{figure}"] = sheet.text(letter + figure)
     rows = roles(sheet.cells, **columns, site=sheet.text("wloc"), event=_event(sheet))
     teams = lookup_table(sheet, "Teams", id="teamid", name="teamname")
@@ -34,7 +35,7 @@ def read(sheet: Sheet) -> Listing:
         rows = _looked_up(rows, teams, {"id": id_, "name": side})
         rows = _looked_up(rows, conferences, {"id": id_, "conference": f"{side}_conference"})
         rows = rows.with_columns(pl.col(side).fill_null(pl.col(id_)))
-    day = whole(pl.col("day")).cast(pl.Int16, strict=False)
+    day = pl.col("day").cast(pl.Float64, strict=False).cast(pl.Int16, strict=False)
     start = day_zero(sheet, pl.col("season"))
     problem = pl.when(day.is_null(), pl.col("second").is_not_null()).then(
         pl.format("'{}' is not a day number", pl.col("day").fill_null(""))

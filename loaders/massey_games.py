@@ -30,7 +30,7 @@ def read(sheet: Sheet) -> Listing:
         sheet.cells,
         **columns,
         date=sheet.text(1),
-        site=sheet.text(3),
+        site=sheet.text(3).cast(pl.Int8, strict=False),
         problem=pl.coalesce(unlisted),
     )
     return Listing(rows, "either", seasons=BY_CLOSING_YEAR)

@@ -1,11 +1,13 @@
 """The NCAA's team schedules, with or without their header. Most games are listed by both sides."""
 
 import logging
+from itertools import islice
 
 import polars as pl
 
 from graphrank.reading.layout import Layout, Listing, roles
 from graphrank.reading.sheet import Sheet
+from graphrank.reading.tables import is_table
 from graphrank.views.words import counted
 
 log = logging.getLogger("graphrank")
@@ -21,14 +23,20 @@ PLACES = {
     "site": 8,
 }
 OVERTIME, ATTENDANCE = 10, 11
-HEADER = "year,team_name,team_id,opponent_name,opponent_id,game_date,team_score,opponent_score,"
+HEADER = ["year", "teamname", "teamid", "opponentname", "opponentid", "gamedate", "teamscore"]
+HEADER += ["opponentscore", "location", "neutralsitelocation", "gamelength", "attendance"]
 ROW = r"\d{4},[^,]+,\d+,[^,]+,\d*,\d\d/\d\d/\d{4},\d*,\d*,(Home|Away|Neutral)\b"
 
 
 def recognises(sheet: Sheet) -> bool:
-    first_row = next((",".join(row) for row in sheet.head if sum(map(bool, row)) > 5), "")
-    headed = first_row.startswith(HEADER + "location,neutral_site_location,game_length,attendance")
-    return headed or (first_row[:1].isdigit() and sheet.starts_like(ROW))
+    if not sheet.starts_like(f"{ROW}|(?i:year,team.name)"):
+        return False
+    headed = _under_header(sheet)
+    return headed is None or headed.keys[: len(HEADER)] == HEADER
+
+
+def _under_header(sheet: Sheet) -> Sheet | None:
+    return next((view for view in islice(sheet.headed(), 10) if is_table(view)), None)
 
 
 def read(sheet: Sheet) -> Listing:
@@ -37,7 +45,7 @@ def read(sheet: Sheet) -> Listing:
     unseen = sheet.text(ATTENDANCE).fill_null("0") == "0"
     unentered = pl.all_horizontal(*zeros, unseen, sheet.text(OVERTIME).fill_null("-") == "-")
     rows = roles(
-        sheet.cells.filter(sheet.text(0).ne_missing("year")),
+        (_under_header(sheet) or sheet).cells,
         **{role: sheet.text(place) for role, place in PLACES.items()},
         played=pl.when(unentered).then(False),
     )

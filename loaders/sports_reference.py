@@ -26,16 +26,22 @@ def _is_football(sheet: Sheet) -> bool:
 def read(sheet: Sheet) -> Listing:
     if not _is_football(sheet):
         return _unranked(replace(read_table(sheet), seasons=WINTER))
-    marks = (sheet.find("loser", "losertie") or 1) - 1
-    marked = sheet.keys[marks] == "" or sheet.keys[marks].startswith("unnamed")
-    listing = read_table(replace(sheet, mapped={"site": marks if marked else None, **sheet.mapped}))
+    marks = next((at for at in range(len(sheet.keys)) if _holds_marks(sheet, at)), None)
+    listing = read_table(replace(sheet, mapped={"site": marks, **sheet.mapped}))
     rows = listing.rows
-    if marked:
+    if marks is not None and "site" not in sheet.mapped:
         rows = rows.with_columns(_text("site").replace("", None).fill_null("home"))
     # A game to come has its sides in the winner's and loser's columns all the same.
     if "first_score" in rows.collect_schema():
         rows = rows.with_columns(played=_text("first_score").fill_null("") != "")
     return _unranked(replace(listing, rows=rows, seasons=FOOTBALL))
+
+
+def _holds_marks(sheet: Sheet, place: int) -> bool:
+    unnamed = not sheet.keys[place] or sheet.keys[place].startswith("unnamed")
+    marks = {mark.upper() for mark in sheet.sample(place)}
+    between = sheet.keys[place + 1 : place + 2] in (["loser"], ["losertie"])
+    return unnamed and (between or bool(marks & {"@", "N"}))
 
 
 def _text(role: str) -> pl.Expr:

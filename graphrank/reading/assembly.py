@@ -19,7 +19,7 @@ from graphrank.reading.problems import Problems
 def combine(parts: Sequence[Cleaned]) -> Cleaned:
     starts = np.cumsum([0, *(part.entries.height for part in parts)])
     rows = [
-        in_order_of_play(part.rows).with_columns(pl.col(SIDES) + int(start))
+        in_order_of_play(part.rows).with_columns(pl.col(SIDES) + int(start) if start else [])
         for part, start in zip(parts, starts, strict=False)
     ]
     entries = pl.concat([part.entries for part in parts])
@@ -29,17 +29,16 @@ def combine(parts: Sequence[Cleaned]) -> Cleaned:
 def assemble(cleaned: Cleaned, problems: Problems) -> tuple[Games, int]:
     """The games, and the number of rows that listed one of them again."""
     rows, size = cleaned.rows, cleaned.entries.height
-    ends = [rows[side].to_numpy() for side in SIDES]
-    uses = np.bincount(ends[0], minlength=size) + np.bincount(ends[1], minlength=size)
+    uses = sum(np.bincount(rows[side], minlength=size) for side in SIDES)
     used = np.flatnonzero(uses)
     competitors, row = merge(cleaned.entries[used], uses[used])
     competitor = np.zeros(size, np.int32)
     competitor[used] = row
-    first, second = (competitor[end] for end in ends)
-    pools = competitors.select(pl.struct(POOL).rle_id()).to_series().to_numpy()
-    rows = rows.with_columns(first=first, second=second, pool=pools[first])
+    first, second = (pl.Series(competitor).gather(rows[side]) for side in SIDES)
+    pools = competitors.select(pl.struct(POOL).rle_id()).to_series()
+    rows = rows.with_columns(first=first, second=second, pool=pools.gather(first))
     if (alone := first == second).any():
-        names = competitors["name"].gather(first[alone])
+        names = competitors["name"].gather(first.filter(alone))
         problems.add(rows.filter(alone), pl.format("{} is on both sides", names))
         rows = rows.filter(~alone)
     rows = _with_sources(without_shared_ids(rows, problems), problems.origins)

@@ -17,15 +17,15 @@ from graphrank.reading.layout import SIDES, Listing, Seasons
 from graphrank.reading.outcomes import read_outcomes
 from graphrank.reading.problems import Problems
 from graphrank.reading.sides import entries_of, without_asides
-from graphrank.reading.values import FLAGS, categorical, distinct, label, lookup, number, word
+from graphrank.reading.values import FLAGS, code, distinct, lookup, number
 
 EARLIEST_YEAR = 1700
 MOST_YEARS_AHEAD = 20
 LONGEST_SEASON = datetime.timedelta(400)
 SITES: dict[str, object] = {
-    **dict.fromkeys(["home", "h", "vs", "vs.", "1"], 1),
-    **dict.fromkeys(["away", "a", "@", "at", "road", "v", "visitor", "-1"], -1),
-    **dict.fromkeys(["neutral", "n", "neutral site", "0"], 0),
+    **dict.fromkeys(["home", "h", "vs"], 1),
+    **dict.fromkeys(["away", "a", "@", "at", "road", "v", "visitor"], -1),
+    **dict.fromkeys(["neutral", "n", "neutral site"], 0),
 }
 EXTRA_BASES = {"h": 1, "2b": 1, "3b": 2, "hr": 3}  # what each adds to the total bases
 OF_A_SIDE = ("id", "score", "conference", "school")
@@ -40,16 +40,14 @@ class Cleaned:
 
 
 def clean(
-    listing: Listing, labels: Mapping[str, str | None], problems: Problems, left_out: Counter[str]
+    listing: Listing,
+    labels: Mapping[str, str | None],
+    day_first: bool | None,
+    problems: Problems,
+    left_out: Counter[str],
 ) -> Cleaned:
     """`labels` name the parts of the pool that the listing lacks. Bad rows go to `problems`."""
-    texts = [name for name, dtype in listing.rows.collect_schema().items() if dtype == pl.String]
-    names = categorical()
-    # Dictionaries keep millions of rows small, and let each distinct cell be read only once.
-    cells = listing.rows.with_columns(
-        pl.col(role).cast(names if role in SIDES else categorical()) for role in texts
-    ).collect(engine="streaming")
-    cells = without_asides(cells.rechunk(), problems, left_out)
+    cells, names = without_asides(listing.rows.collect(engine="streaming"), problems, left_out)
     draft = Draft(cells, listing.lead, problems, np.zeros(cells.height, bool))
     if "problem" in draft:
         draft.refuse(cells["problem"].is_not_null(), "{}", "problem")
@@ -57,18 +55,20 @@ def clean(
         fault = "more cells than the header has; quote any name that holds the separator"
         draft.refuse(draft.labels("overflow").is_not_null(), fault)
     rows = cells.select("file", "line").with_columns(
-        *read_outcomes(draft), *_days(draft, listing), *_details(draft)
+        *read_outcomes(draft), *_days(draft, listing, day_first), *_details(draft)
     )
+    if "season" in draft and listing.dated_seasons:
+        _check_seasons(draft)
     if "date" in draft:
         rows = _without_future_draws(rows)
         if listing.seasons and "season" not in draft and labels["season"] is None:
             draft.cells = cells.with_columns(season=_seasons(rows, listing.seasons))
-    entries, first, second = entries_of(draft, labels, listing.kind)
+    entries, first, second = entries_of(draft, names, labels, listing.kind)
     rows = rows.with_columns(first=first, second=second)
     return Cleaned(entries, rows.filter(~draft.bad) if draft.bad.any() else rows)
 
 
-def _days(draft: Draft, listing: Listing) -> list[pl.Series]:
+def _days(draft: Draft, listing: Listing, day_first: bool | None) -> list[pl.Series]:
     """Each row's `date`, and its `order` within the day where that is not the file's."""
     order = (
         [draft.numbers("order", "place in the order").alias("order")] if "order" in draft else []
@@ -81,7 +81,7 @@ def _days(draft: Draft, listing: Listing) -> list[pl.Series]:
     values, index = distinct(cells.select(keys))
     if not several:
         values = values.with_columns(file=pl.lit(cells["file"].first()))
-    days = read_dates(values, draft.problems.origins, listing.day_first)
+    days = read_dates(values, draft.problems.origins, day_first, usual=listing.day_first)
     year = days["date"].dt.year()
     latest = datetime.date.today().year + MOST_YEARS_AHEAD
     faults = {
@@ -98,6 +98,17 @@ def _days(draft: Draft, listing: Listing) -> list[pl.Series]:
     if not order and "minute" in days.columns and days["minute"].max():
         order = [days["minute"].cast(pl.Float64).gather(index).alias("order")]
     return [days["date"].gather(index), *order]
+
+
+def _check_seasons(draft: Draft) -> None:
+    """A blank or a slip among a file's seasons would make a pool of its own."""
+    values, index = distinct(draft.cells.select("file", "season"))
+    season = code(pl.col("season"))
+    has_year = season.str.contains(r"\d{4}").fill_null(False)
+    blank = season.is_null() & season.is_not_null().any().over("file")
+    odd = values.select(blank | (~has_year & has_year.any().over("file"))).to_series()
+    if odd.any():
+        draft.refuse(odd.gather(index), "'{}' is not a season like the others", "season")
 
 
 def _without_future_draws(rows: pl.DataFrame) -> pl.DataFrame:
@@ -127,9 +138,7 @@ def _details(draft: Draft) -> list[pl.Series]:
         if role in draft:
             details[role] = draft.labels(role)
     if "game_id" in draft:
-        details["game_id"] = draft.labels(
-            "game_id", lambda text: pl.when(word(text).is_not_null()).then(label(text))
-        )
+        details["game_id"] = draft.labels("game_id", code)
     for role in draft.cells.columns:
         side, _, figure = role.partition("_")
         if side in SIDES and figure and figure not in (*OF_A_SIDE, *POOL, "kind"):
@@ -152,15 +161,12 @@ def _sites(draft: Draft) -> pl.Series:
         neutral = draft.flags("neutral", n=marked, neutral=True, home=False, h=False)
         told.append(pl.when(neutral).then(0))
     if "site" in draft:
-        told.append(_place(draft, "site", SITES, strict=True))
+        told.append(_place(draft, "site", {}, strict=True))
     if "host" in draft:
         flags = {text: 1 if flag else -1 for text, flag in FLAGS.items()}
-        marks = set(draft.words("host")[0]["word"])
-        meanings = flags | SITES if marks & {"h", "a", "-1"} else SITES | flags
-        told.append(_place(draft, "host", meanings, strict=False))
+        told.append(_place(draft, "host", flags, strict=False))
     if "venue" in draft:
-        names = {text: site for text, site in SITES.items() if not text[-1].isdigit()}
-        venues = _place(draft, "venue", names, strict=False)
+        venues = _place(draft, "venue", {}, strict=False)
         # A few of many courts or towns may be called "A" or share a team's name.
         if venues.count() * 2 > draft.cells["venue"].count():
             told.append(venues)
@@ -168,9 +174,14 @@ def _sites(draft: Draft) -> pl.Series:
     return pl.select(pl.coalesce(*told, usual).cast(pl.Int8)).to_series()
 
 
-def _place(draft: Draft, role: str, meanings: Mapping[str, object], *, strict: bool) -> pl.Series:
+def _place(draft: Draft, role: str, flags: Mapping[str, object], *, strict: bool) -> pl.Series:
     values, index = draft.words(role)
-    sites = values.select(lookup(WORD, dict(meanings), pl.Int8)).to_series()
+    marks = set(values["word"])
+    # "N" is neutral beside H and A, and no beside Y. 0 is neutral beside 1 and -1.
+    meanings = {**flags, **SITES} if marks & {"h", "a"} else {**SITES, **flags}
+    if "-1" in marks or draft.cells[role].dtype == pl.Int8:
+        meanings |= {"1": 1, "0": 0, "-1": -1}
+    sites = values.select(lookup(WORD, meanings, pl.Int8)).to_series()
     if sites.null_count() == values["word"].null_count():
         return sites.gather(index)
     known = sites.gather(index)

@@ -28,7 +28,7 @@ PAIRS = [
          "visit vis v road guest guests visitorneutral awayneutral gast visitante"),
     Pair("winner", "winner winning winnertie victor win w", "loser losing losertie defeated "
          "lose loss l"),
-    Pair("either", "1 one first", "2 two second"),
+    Pair("either", "1 p1 t1 one first", "2 p2 t2 two second"),
     Pair("either", "a", "b"),
     Pair("either", "white", "black"),
     Pair("either", "red r", "blue b"),
@@ -36,7 +36,7 @@ PAIRS = [
     Pair("team", " tm school", "opponent opp opposition opposing oppt vs versus"),
 ]  # fmt: skip
 # Without a noun these head counts in standings and box scores, not names.
-NOT_NAMES = {"w", "l", "h", "v", "r", "1", "2", "win", "loss", "lose", "tm", ""}
+NOT_NAMES = {"w", "l", "h", "v", "r", "1", "2", "win", "loss", "lose", ""}
 SCORES = "score points pts goals runs runsscored runsscore scored finalscore ftgoals goalsft scores goal sets"
 OF_A_SIDE = {
     "": "name  displayname fullname abbreviation abbr code",
@@ -62,7 +62,7 @@ FIGURES = {
 # A figure counts only beside the one that shows the sport.
 FIGURE_SETS = {"ab": "ab h 2b 3b hr bb tb", "fga": "fga or to fta", "possessions": "possessions"}
 SCORE_PAIRS = {
-    "home": ["fthg ftag", "hg ag", "hscore ascore", "score1 score2"],
+    "home": ["fthg ftag", "hg ag", "homer awayr", "homer visitorr", "hscore ascore", "score1 score2"],
     "team": ["gf ga", "pf pa", "r ra", "tm opp", "for against", "goalsfor goalsagainst",
              "pointsfor pointsagainst", "runsfor runsagainst", "scored conceded", "scored missed"],
 }  # fmt: skip
@@ -139,12 +139,10 @@ def _place(keys: Sequence[str], words: Sequence[str], endings: str) -> int | Non
 def _name_places(keys: Sequence[str], words: Sequence[str]) -> list[int]:
     """Beside a winner or a wrestler, a column of teams holds their schools."""
     usable = ["" if key in NOT_NAMES else key for key in keys]
-    if len(words[0]) == 1:
-        words = [*words, f"p{words[0]}", f"t{words[0]}"]
     found = _matches(usable, words, OF_A_SIDE[""])
-    last = ("name", "code", "abbr", "abbreviation", "school")
+    last = ("name", "tm", "code", "abbr", "abbreviation", "school")
     return sorted(
-        found, key=lambda at: (keys[at].endswith(last[1:]) or keys[at] in last, "team" in keys[at])
+        found, key=lambda at: (keys[at].endswith(last[2:]) or keys[at] in last, "team" in keys[at])
     )
 
 

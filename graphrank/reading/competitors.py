@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import logging
+
 import numpy as np
 import polars as pl
 
 from graphrank.games import POOL, folded
 from graphrank.reading.values import Index
+from graphrank.views.words import listed
 
+log = logging.getLogger("graphrank")
 DETAILS = ("name", "kind", "conference", "school")
 
 
@@ -23,6 +27,12 @@ def with_ids(entries: pl.DataFrame) -> pl.DataFrame:
         # Namesakes in one pool are told apart by school. One wrestler has but one in a season.
         schools = folded(pl.col("school"))
         namesakes = schools.drop_nulls().n_unique().over(*POOL, name) > 1
+        if shared := entries.filter(namesakes, id_.is_null())["name"].unique().sort().to_list():
+            log.warning(
+                "Namesakes from different schools are kept apart: %s. If they are one, --aliases "
+                "can merge the ids 'name (school)'.",
+                listed(shared),
+            )
         apart = pl.when(namesakes).then(pl.format("{} ({})", name, schools))
         entries = entries.with_columns(id_.fill_null(apart))
     return entries.with_columns(id_.fill_null(name)).drop("folded")
@@ -30,19 +40,23 @@ def with_ids(entries: pl.DataFrame) -> pl.DataFrame:
 
 def merge(entries: pl.DataFrame, uses: Index) -> tuple[pl.DataFrame, Index]:
     """The competitors, and the row among them of each entry. The commonest spelling is kept."""
-    varying = [part for part in POOL if entries[part].min() != entries[part].max()]
-    keys = [*varying, "id"]
-    ordered = entries.with_columns(uses=uses).with_row_index("entry").sort(keys)
-    ordered = ordered.with_columns(row=pl.struct(keys).rle_id())
-    row = np.empty(entries.height, np.intp)
-    row[ordered["entry"].to_numpy()] = ordered["row"].to_numpy()
-    competitors = ordered.unique("row", keep="first", maintain_order=True).select(entries.columns)
+    keys = [*(part for part in POOL if entries[part].n_unique() > 1), "id"]
+    order = entries.select(pl.arg_sort_by(keys)).to_series()
+    ordered = entries[order]
+    runs = ordered.select(pl.struct(keys).rle_id()).to_series()
+    competitors = ordered.filter(runs.diff().fill_null(1) > 0)
+    row = np.empty(entries.height, np.int32)
+    row[order.to_numpy()] = runs.to_numpy()
     if competitors.height == entries.height:
         return competitors, row
 
     def commonest(detail: str) -> pl.Series:
-        counts = ordered.group_by("row", detail).agg(pl.col("uses").sum())
-        best = counts.sort("row", pl.col(detail).is_null(), -pl.col("uses"), detail)
+        counts = (
+            entries.with_columns(row=row, uses=uses)
+            .group_by("row", detail)
+            .agg(pl.col("uses").sum())
+        )
+        best = counts.sort("row", pl.col(detail).is_null(), -pl.col("uses").cast(pl.Int64), detail)
         return best.unique("row", keep="first", maintain_order=True)[detail]
 
     return competitors.with_columns(map(commonest, DETAILS)), row

@@ -23,23 +23,34 @@ SPREADSHEET_EPOCH = 25_569  # the serial number of 1970-01-01
 
 
 def read_dates(
-    values: pl.DataFrame, origins: Mapping[int, Origin], day_first: bool | None
+    values: pl.DataFrame,
+    origins: Mapping[int, Origin],
+    day_first: bool | None,
+    *,
+    usual: bool | None = None,
 ) -> pl.DataFrame:
-    """For rows of `file` and `date` text: `date`, `minute` of the day, and whether `written`."""
+    """For rows of `file` and `date` text: `date`, `minute` of the day, and whether `written`.
+
+    `day_first` is what the user says. `usual` is what the layout has, unless the column differs.
+    """
     iso = values["date"].str.to_date("%Y-%m-%d", strict=False)
     if iso.null_count() == values["date"].null_count() and _full_years(values["date"]):
         return pl.DataFrame({"date": iso, "written": iso.is_not_null()})
     parts = _parts(values)
     one, two = pl.col("one"), pl.col("two")
-    # Where the column shows the order, that holds against what the layout usually has.
     days = (pl.col("loose") & (one > 12) & (two <= 12)).sum()
     months = (pl.col("loose") & (two > 12) & (one <= 12)).sum()
     parts = parts.with_columns(lead=(days.cast(pl.Int64) - months).over("file").sign())
     shown = set(parts["lead"]) - {0}
-    usual = shown.pop() > 0 if len(shown) == 1 and day_first is None else day_first
+    if usual is None and len(shown) == 1:  # files that do not show it follow those that do
+        usual = shown.pop() > 0
     dotted = pl.when(pl.col("text").str.contains(r"^\d+\. ?\d+\.")).then(True)
     order = pl.when(pl.col("lead") != 0).then(pl.col("lead") > 0)
-    parts = parts.with_columns(day_first=pl.coalesce(order, pl.lit(usual, pl.Boolean), dotted))
+    parts = parts.with_columns(
+        day_first=pl.coalesce(
+            pl.lit(day_first, pl.Boolean), order, pl.lit(usual, pl.Boolean), dotted
+        )
+    )
     doubtful = parts.filter(
         "loose", pl.col("day_first").is_null(), one != two, one <= 12, two <= 12
     )
@@ -72,6 +83,7 @@ def _parts(values: pl.DataFrame) -> pl.DataFrame:
         .str.replace(r"(\d)(?:st|nd|rd|th)\b(?: of)?", "$1")
         .str.replace(r" ?\([12]\)$", "")
         .str.strip_chars(" ,'()")
+        .str.replace(r"^(\d{4})[-/ ]([a-z]+)[-/ ](\d\d?)$", "$3 $2 $1")
         .str.replace(r"^(\d{4})(\d\d)(\d\d)$", "$1-$2-$3")
     )
     day = pl.col("bare")

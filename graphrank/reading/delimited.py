@@ -18,7 +18,7 @@ SEPARATORS = "\t;,|"
 MOST_COLUMNS = 20_000
 
 
-def delimited_sheet(text: str, origin: Origin, file: int) -> Sheet:
+def delimited_sheet(text: bytes, origin: Origin, file: int) -> Sheet:
     if csv.field_size_limit() < LONGEST_LINE:
         csv.field_size_limit(LONGEST_LINE)
     separator = max(SEPARATORS, key=lambda candidate: _fit(_head(text, candidate)))
@@ -27,10 +27,9 @@ def delimited_sheet(text: str, origin: Origin, file: int) -> Sheet:
     width = max(map(len, head), default=0)
     if width > MOST_COLUMNS:
         raise InputError(f"{origin.name} has over {MOST_COLUMNS:,} columns. Keep those of use.")
-    content = cells.encode()
     blank = next((index for index, row in enumerate(head) if row), 0)
     scan = pl.scan_csv(
-        content,
+        cells,
         has_header=False,
         separator=separator,
         skip_lines=blank,
@@ -40,12 +39,11 @@ def delimited_sheet(text: str, origin: Origin, file: int) -> Sheet:
         missing_columns="insert",
         raise_if_empty=False,
     )
-    written = content if cells is text else text.encode()
-    return Sheet({file: origin}, numbered(scan, file, blank + 1), head, content=written)
+    return Sheet({file: origin}, numbered(scan, file, blank + 1), head, content=text)
 
 
-def _head(text: str, separator: str) -> list[list[str]]:
-    lines = islice(io.StringIO(text[: LONGEST_LINE // 4]), HEAD)
+def _head(text: bytes, separator: str) -> list[list[str]]:
+    lines = (line.decode() for line in islice(io.BytesIO(text), HEAD))
     rows = (next(csv.reader([line], delimiter=separator), []) for line in lines)
     return [[cell.strip() for cell in row] for row in rows]
 
@@ -57,17 +55,22 @@ def _fit(rows: list[list[str]]) -> tuple[int, int, int]:
     return widths.total() + count, count, width
 
 
-def _well_quoted(text: str, separator: str) -> bool:
+def _well_quoted(text: bytes, separator: str) -> bool:
     """Whether quotes only enclose whole cells of one line, as the fast parser needs."""
-    if '"' not in text:
+    if b'"' not in text:
         return True
     cell = rf'(?:"(?:[^"\n]|"")*"|[^"\n{separator}]*)'
-    return bool(pl.Series([text]).str.contains(rf"\A{cell}(?:[\n{separator}]{cell})*\z").item())
+    return bool(
+        pl.Series([text])
+        .cast(pl.String)
+        .str.contains(rf"\A{cell}(?:[\n{separator}]{cell})*\z")
+        .item()
+    )
 
 
-def _requoted(text: str, separator: str, origin: Origin) -> str:
+def _requoted(text: bytes, separator: str, origin: Origin) -> bytes:
     """The same cells well quoted, each row on the line where it began."""
-    unpadded = re.sub(rf'" +(?=[\n{separator}])', '"', text)
+    unpadded = re.sub(rf'" +(?=[\n{separator}])', '"', text.decode())
     rows = csv.reader(
         io.StringIO(unpadded), delimiter=separator, skipinitialspace=True, strict=True
     )
@@ -84,4 +87,4 @@ def _requoted(text: str, separator: str, origin: Origin) -> str:
             f"{origin.name}, line {written + 1}: a quotation mark opens a cell and does not "
             "close it. Close it or take it out."
         ) from None
-    return mended.getvalue()
+    return mended.getvalue().encode()

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from graphrank.games import folded
 from graphrank.reading.layout import SIDES, Lead
 from graphrank.reading.problems import Problems
-from graphrank.reading.values import FLAGS, Index, distinct, label, lookup, number, word
+from graphrank.reading.values import FLAGS, Index, distinct, each_value, label, lookup, number, word
 
 Mask = NDArray[np.bool_]
 WORD = pl.col("word")
@@ -54,17 +54,27 @@ class Draft:
         return values["meaning"].gather(index)
 
     def numbers(self, role: str, noun: str, *, none: str = "^$") -> pl.Series:
+        if (counts := self._counts(role)) is not None:
+            return counts
         amount = number(WORD)
         fault = f"is no {noun}: write a plain number, not below 0"
         return self.read(role, pl.when(amount >= 0).then(amount), fault, none=none)
+
+    def _counts(self, role: str) -> pl.Series | None:
+        """The usual column of whole numbers needs no closer look."""
+        cells = self.cells[role]
+        if cells.dtype == pl.String or cells.dtype.is_integer():
+            counts = cells.cast(pl.UInt32, strict=False)
+            if counts.null_count() == cells.null_count():
+                return counts.cast(pl.Float64)
+        return None
 
     def flags(self, role: str, **more: bool) -> pl.Series:
         meaning = lookup(WORD, FLAGS | more, pl.Boolean)
         return self.read(role, meaning, f"in the {role} column is neither true nor false")
 
     def labels(self, role: str, read: Callable[[pl.Expr], pl.Expr] = label) -> pl.Series:
-        values, index = distinct(self.cells.select(text=role))
-        return values.select(read(pl.col("text"))).to_series().gather(index)
+        return each_value(self.cells[role], read)
 
     def side_named(self, role: str) -> pl.Series:
         """1 where the role's cell is the first side's name or id, -1 the second's, else null."""

@@ -93,25 +93,25 @@ def _unpacked(content: bytes, name: str) -> bytes:
         raise InputError(f"{name} cannot be unpacked: {error}. Fetch it again.") from None
 
 
-def decoded(content: bytes, name: str) -> str:
+def as_utf8(content: bytes, name: str) -> bytes:
     encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
     match = from_bytes(content, cp_isolation=encodings, threshold=100, steps=1).best()
-    if match is None or "\0" in (text := str(match)):
+    if match is None:
         raise InputError(f"{name} is neither text nor a known table. Save it as UTF-8 CSV.")
-    return text
+    return content if match.encoding == "utf_8" and not match.bom else str(match).encode()
 
 
-def with_plain_lines(text: str, name: str) -> str:
+def with_plain_lines(text: bytes, name: str) -> bytes:
     """`text` with LF for every line end; an error if a line is past the limit."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     start = 0
     while len(text) - start > LONGEST_LINE:
-        end = text.rfind("\n", start, start + LONGEST_LINE + 1)
+        end = text.rfind(b"\n", start, start + LONGEST_LINE + 1)
         if end < 0:
-            line = text.count("\n", 0, start) + 1
+            line = text.count(b"\n", 0, start) + 1
             raise InputError(
-                f"{name}, line {line}: longer than the limit of {LONGEST_LINE:,} characters. "
+                f"{name}, line {line}: longer than the limit of {LONGEST_LINE:,} bytes. "
                 "Put each game on a line of its own."
             )
         start = end + 1

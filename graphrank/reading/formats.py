@@ -16,7 +16,7 @@ import polars as pl
 
 from graphrank.errors import InputError
 from graphrank.reading.delimited import delimited_sheet
-from graphrank.reading.files import Origin, check_size, decoded, digest, fetch, with_plain_lines
+from graphrank.reading.files import Origin, as_utf8, check_size, digest, fetch, with_plain_lines
 from graphrank.reading.sheet import HEAD, Sheet, numbered
 
 if TYPE_CHECKING:
@@ -51,11 +51,11 @@ def _file_sheets(file: str, numbers: Iterator[int]) -> list[Sheet]:
     if content.startswith(b"PAR1"):
         with _damaged(origin, "Parquet"):
             return [_typed_sheet(pl.read_parquet(content), origin, next(numbers))]
-    text = decoded(content, origin.name)
+    text = as_utf8(content, origin.name)
     del content
-    if re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]])', text):
+    if re.match(rb'\s*(\{\s*["}]|\[\s*[\[{\]])', text):
         with _damaged(origin, "JSON"):
-            return [_typed_sheet(_json_table(text), origin, next(numbers))]
+            return [_typed_sheet(_json_table(text.decode()), origin, next(numbers))]
     return [delimited_sheet(with_plain_lines(text, origin.name), origin, next(numbers))]
 
 

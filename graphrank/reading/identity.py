@@ -10,7 +10,6 @@ from graphrank.reading.problems import Problems
 from graphrank.views.words import counted
 
 log = logging.getLogger("graphrank")
-LEAST_AGREEMENT = {True: 0.5, False: 0.9}  # of the two sides' lists, with dates and without
 
 
 def in_order_of_play(rows: pl.DataFrame) -> pl.DataFrame:
@@ -74,17 +73,27 @@ def _keyed(rows: pl.DataFrame) -> pl.DataFrame:
         optional("source", pl.String),
         pair=pl.min_horizontal(first, second) * 2**31 + pl.max_horizontal(first, second),
         outcome=outcome.hash(),
+        winner=outcome.struct.field("sign"),
     )  # fmt: skip
 
 
 def _is_two_sided(keyed: pl.DataFrame) -> bool:
     """Whether, where both sides list a meeting, they mostly list the same results."""
     own = keyed.filter("own")
-    lists = own.group_by("pair", "date", "source", "first").agg(pl.col("outcome").sum())
-    pairs = lists.group_by("pair", "date", "source").agg(pl.len(), pl.col("outcome").n_unique())
-    agree = pairs.filter(pl.col("len") == 2)["outcome"] == 1
-    needed = LEAST_AGREEMENT[own["date"].count() > 0]
-    return not agree.is_empty() and agree.sum() >= needed * len(agree)
+    meeting = ["pair", "date", "source"]
+    twice = own.filter(pl.col("first").n_unique().over(meeting) == 2)
+    if twice.is_empty():
+        return False
+    if not own["date"].count():  # return games often end alike, so nearly all lists must match
+        lists = twice.group_by(*meeting, "first").agg(pl.col("outcome").sum())
+        return (
+            lists.select(pl.struct(*meeting, "outcome").is_duplicated().mean() >= 0.9).item()
+            is True
+        )
+    # Where most games are listed twice, a slip in a score is likelier than a second game.
+    evidence = "winner" if twice.height * 2 >= own.height else "outcome"
+    matched = pl.col("first").n_unique().over(*meeting, evidence) == 2
+    return twice.select(matched.mean() >= 0.5).item() is True
 
 
 def without_shared_ids(rows: pl.DataFrame, problems: Problems) -> pl.DataFrame:

@@ -7,12 +7,9 @@ import polars as pl
 from graphrank.reading.dates import read_dates
 from graphrank.reading.formats import open_sheets
 from graphrank.reading.sheet import Sheet
+from graphrank.reading.values import code
 
 FIRST_WOMENS_ID = 3000
-
-
-def whole(text: pl.Expr) -> pl.Expr:
-    return text.str.strip_suffix(".0")
 
 
 def lookup_table(sheet: Sheet, stem: str, **columns: str) -> pl.DataFrame:
@@ -26,7 +23,7 @@ def lookup_table(sheet: Sheet, stem: str, **columns: str) -> pl.DataFrame:
         if path := sheet.origin.beside(f"{letter}{stem}.csv", f"{stem}.csv"):
             headed = (found for part in next(open_sheets(path)) for found in part.headed())
             if found := next((found for found in headed if found.has(*columns.values())), None):
-                texts = {name: whole(found.text(key)) for name, key in columns.items()}
+                texts = {name: code(found.text(key)) for name, key in columns.items()}
                 tables.append(found.cells.select(**texts).collect())
     return pl.concat(tables).drop_nulls().unique(list(columns)[:-1], keep="last")
 
@@ -38,7 +35,7 @@ def day_zero(sheet: Sheet, season: pl.Expr) -> pl.Expr:
     Monday after 1 April.
     """
     seasons = lookup_table(sheet, "Seasons", season="season", date="dayzero")
-    days = read_dates(seasons.with_columns(file=0), {0: sheet.origin}, day_first=False)
+    days = read_dates(seasons.with_columns(file=0), {0: sheet.origin}, None, usual=False)
     listed = season.replace_strict(seasons["season"], days["date"], default=None)
     april = (season + "-04-02").str.to_date("%Y-%m-%d", strict=False)
     by_rule = april + pl.duration(days=(8 - april.dt.weekday()).cast(pl.Int32) % 7 - 154)

@@ -25,6 +25,13 @@ def recognised(
     for sheets in open_sheets(source):
         found = [_recognise(sheet, among, names) for sheet in sheets]
         if not any(found):
+            if not sheets:
+                raise InputError("A workbook has no sheet with cells. Give a file of results.")
+            if not among[-1].general:
+                raise InputError(
+                    f"{sheets[0].origin.name} cannot be read as {among[-1].description}. "
+                    "Leave out --layout."
+                )
             raise not_recognised(sheets[0], names)
         for sheet, match in zip(sheets, found, strict=True):
             if match is None:

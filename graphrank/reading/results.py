@@ -67,11 +67,9 @@ def read(
     while found:  # each file's text is let go once it is read
         chosen, sheet = found.pop(0)
         listing = chosen.read(sheet)
-        if day_first is not None:
-            listing = replace(listing, day_first=day_first)
         if listing.rankings is not None:
             ranks.append(listing.rankings.collect())
-        part = clean(listing, labels, problems, left_out)
+        part = clean(listing, labels, day_first, problems, left_out)
         parts.append(replace(part, rows=part.rows.with_columns(own=pl.lit(listing.lead == "team"))))
         readings[chosen.description] = listing.columns
         del sheet, listing

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections import Counter
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -13,7 +14,7 @@ from graphrank.games import POOL
 from graphrank.reading.draft import Draft
 from graphrank.reading.layout import SIDES
 from graphrank.reading.problems import Problems
-from graphrank.reading.values import Index, distinct, label, tidy, word
+from graphrank.reading.values import Index, code, distinct, label, tidy, word
 from graphrank.views.words import counted
 
 log = logging.getLogger("graphrank")
@@ -21,6 +22,7 @@ NOBODY = {"bye": "bye", "bye week": "bye", "tbd": "open slot", "tba": "open slot
 # Cheap to test on every name; what it lets through is looked at closely.
 PERHAPS_NOBODY = r"(?i)^\W*(bye( week)?|tb[ad]|totals?|sum|average)?\W*$"
 RESULTS = ("first_score", "result", "won", "victor", "score", "margin")
+SPREADSHEET_ERROR = r"^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)$"
 TOTALS = ["total", "totals", "sum", "average"]
 
 
@@ -35,22 +37,37 @@ def both(cells: pl.DataFrame, first: Mapping[str, str], second: Mapping[str, str
     return pl.concat(halves, how="diagonal")
 
 
-def without_asides(cells: pl.DataFrame, problems: Problems, left_out: Counter[str]) -> pl.DataFrame:
+class Names(NamedTuple):
+    """The distinct names, and the place among them of every first side, then every second."""
+
+    values: pl.DataFrame
+    places: Index
+
+
+def _names(cells: pl.DataFrame) -> Names:
+    return Names(*distinct(both(cells, {"name": "first"}, {"name": "second"})))
+
+
+def without_asides(
+    cells: pl.DataFrame, problems: Problems, left_out: Counter[str]
+) -> tuple[pl.DataFrame, Names]:
     """The rows that name two sides. The others are counted, or are problems."""
     if "skip" in cells.columns:
         left_out.update(dict(cells["skip"].drop_nulls().value_counts().rows()))
         cells = cells.filter(pl.col("skip").is_null()).drop("skip")
-    names = pl.concat([cells[side].unique().cast(pl.String) for side in SIDES])
-    odd = names.filter(names.str.contains(PERHAPS_NOBODY))
-    if odd.is_empty() and not names.has_nulls():
-        return cells
-    texts = (pl.col(side).cast(pl.String) for side in SIDES)
-    suspect = pl.any_horizontal(text.is_in(odd.implode()).fill_null(True) for text in texts)
-    marked = cells.with_columns(suspect=suspect).with_row_index("row")
-    whole = marked.filter(~pl.col("suspect"))
+    names = _names(cells)
+    odd = names.values["name"].str.contains(PERHAPS_NOBODY).fill_null(True)
+    if not odd.any():
+        return cells, names
+    first, second = np.split(names.places, 2)
+    suspect = odd.gather(first) | odd.gather(second)
     roles = [role for role in cells.columns if role not in ("file", "line")]
-    rows = marked.filter("suspect").with_columns(tidy(pl.col(roles).cast(pl.String)))
-    rows = rows.with_columns(verdict=_verdict(whole, roles))
+    rows = cells.with_row_index("row").filter(suspect)
+    rows = rows.with_columns(tidy(pl.col(roles).cast(pl.String)))
+    known = np.zeros(len(odd), bool)
+    known[names.places[np.tile(~suspect.to_numpy(), 2)]] = True
+    ends = cells.select("file", "line").filter(~suspect).group_by("file").max()
+    rows = rows.with_columns(verdict=_verdict(names.values["name"].filter(known), ends, roles))
     verdict = pl.col("verdict")
     problem = pl.col("problem") if "problem" in roles else pl.lit(None, pl.String)
     problems.add(rows.filter(verdict == "bad"), problem.fill_null("a side has no name"))
@@ -58,17 +75,19 @@ def without_asides(cells: pl.DataFrame, problems: Problems, left_out: Counter[st
         count = counted(notes.height, "line")
         log.info("Passed over %s of headings or notes (%s).", count, problems.places(notes))
     left_out.update(rows.filter(verdict.is_in(list(NOBODY.values())))["verdict"])
-    dropped = rows.filter(verdict != "game")["row"]
-    return marked.filter(~pl.col("row").is_in(dropped.implode())).drop("row", "suspect")
+    kept = np.ones(cells.height, bool)
+    kept[rows.filter(verdict != "game")["row"].to_numpy()] = False
+    return cells.filter(kept), Names(names.values, names.places[np.tile(kept, 2)])
 
 
-def _verdict(whole: pl.DataFrame, roles: list[str]) -> pl.Expr:
+def _verdict(names: pl.Series, ends: pl.DataFrame, roles: list[str]) -> pl.Expr:
     """What each row is that may lack a side: blank, a note, a bye, bad, or a game after all."""
     first, second = (pl.col(side) for side in SIDES)
-    known = tidy(pl.lit(pl.concat([whole[side].unique().cast(pl.String) for side in SIDES])))
-    ends = whole.group_by("file").agg(pl.col("line").max())
+    known = tidy(pl.lit(names))
     below = pl.col("line") > pl.col("file").replace_strict(*ends, default=2**32 - 1)
-    filled = pl.sum_horizontal(pl.col(roles).is_not_null())
+    # A layout may fill other roles, such as the site, whatever the row holds.
+    written = {*SIDES, *RESULTS, "second_score", "date", "season"} & set(roles)
+    filled = pl.sum_horizontal(pl.col(*written).is_not_null())
     familiar = pl.any_horizontal(side.is_in(known.implode()) for side in (first, second))
     nobody = pl.coalesce(
         word(side).replace_strict(NOBODY, default=None) for side in (first, second)
@@ -103,32 +122,33 @@ def _verdict(whole: pl.DataFrame, roles: list[str]) -> pl.Expr:
 
 
 def entries_of(
-    draft: Draft, labels: Mapping[str, str | None], kind: str
+    draft: Draft, names: Names, labels: Mapping[str, str | None], kind: str
 ) -> tuple[pl.DataFrame, Index, Index]:
     """Each distinct way in which a side is written, and each row's two places among them."""
 
     def columns(side: str) -> dict[str, str]:
         shared = {part: part for part in (*POOL, "conference") if part in draft}
         own = {part: f"{side}_{part}" for part in ("id", "conference", "school", "kind")}
-        return {"name": side} | shared | {part: role for part, role in own.items() if role in draft}
+        return shared | {part: role for part, role in own.items() if role in draft}
 
-    entries, index = distinct(both(draft.cells, *map(columns, SIDES)))
+    entries, index = names
+    if any(map(columns, SIDES)):
+        cells = draft.cells.with_columns(map(pl.Series, SIDES, np.split(index, 2)))
+        entries, index = distinct(both(cells, *({"name": s} | columns(s) for s in SIDES)))
+        entries = entries.with_columns(names.values["name"].gather(entries["name"].cast(pl.UInt32)))
 
     def part(name: str, default: str | None = None) -> pl.Expr:
         if name not in entries.columns:
             return pl.lit(default, pl.String).alias(name)
-        text = pl.col(name)
-        return (
-            pl.when(word(text).is_not_null())
-            .then(label(text))
-            .otherwise(pl.lit(default, pl.String))
-        )
+        return code(pl.col(name)).fill_null(pl.lit(default, pl.String))
 
     entries = entries.select(
         *(part(name, labels[name] or "") for name in POOL),
         *map(part, ("id", "conference", "school")),
         part("kind", kind),
-        label(pl.col("name")),
+        label(pl.col("name")).fill_null(""),
     )
     first, second = np.split(index, 2)
+    if (broken := entries["name"].str.contains(SPREADSHEET_ERROR)).any():
+        draft.refuse(broken.gather(first) | broken.gather(second), "a name is a formula's error")
     return entries, first, second

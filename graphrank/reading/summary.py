@@ -20,7 +20,7 @@ def summary(
     table, competitors = games.table, games.competitors
     files = counted(len(origins), "file") if origins[1:] else origins[0].name
     layouts = " and ".join(
-        f"{description} ({', '.join(columns)})" if columns else description
+        f"{description} ({', '.join(filter(None, columns))})" if columns else description
         for description, columns in readings.items()
     )
     unscored = table["margin"].null_count()
@@ -34,6 +34,8 @@ def summary(
     ]
     if 0 < unscored < len(games):
         parts.append(f"{unscored:,} without a score")
+    if 0 < (undated := table["date"].null_count()) < len(games):
+        parts.append(f"{undated:,} without a date")
     if repeated:
         parts.append(f"{repeated:,} listed twice and counted once")
     parts += [f"{counted(count, reason)} left out" for reason, count in left_out.items() if count]

@@ -8,55 +8,35 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-Index = NDArray[np.intp]
+Index = NDArray[np.integer]
+MOST_SLOT_BITS = 22
 BLANKS = ["", "-", "--", "\u2013", "\u2014", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none"]
-BLANKS += ["<na>", "\\n", "."]
+BLANKS += ["<na>", "\\n"]
 TRUE = ["true", "t", "yes", "y", "1", "x", "wahr", "vrai", "verdadero", "ja", "oui", "si", "sí"]
 FALSE = ["false", "f", "no", "n", "0", "falsch", "faux", "falso", "nein", "non"]
 FLAGS = dict.fromkeys(TRUE, True) | dict.fromkeys(FALSE, False)
 
 
 def distinct(frame: pl.DataFrame) -> tuple[pl.DataFrame, Index]:
-    """The distinct rows of `frame`, as text, and the place among them of each of its rows."""
-    index, size = np.zeros(frame.height, np.intp), 1
-    for column in frame:
-        codes = _codes(column)
-        span = int(codes.max(initial=0)) + 1
-        index, size = renumber(codes if size == 1 else index * span + codes, size * span)
-    example = np.zeros(min(size, frame.height), np.intp)
-    example[index] = np.arange(frame.height)
-    return frame[example].cast(pl.String), index
+    """The distinct rows of `frame`, as text, and the place among them of each of its rows.
 
-
-def renumber(codes: Index, span: int) -> tuple[Index, int]:
-    """Codes below `span` numbered from 0 without gaps, in the same order, and their count."""
-    if span > 4 * len(codes) + 1_000_000:
-        used, index = np.unique(codes, return_inverse=True)
-        return index, len(used)
-    present = np.zeros(span, bool)
-    present[codes] = True
-    return (np.cumsum(present) - 1)[codes], int(present.sum())
-
-
-def _codes(column: pl.Series) -> Index:
-    if column.dtype == pl.String:
-        column = column.cast(categorical())
-    codes = column.to_physical()
-    if not codes.dtype.is_integer():
-        codes = codes.cast(pl.Float64).rank("dense")
-    low, high = codes.min(), codes.max()
-    if not isinstance(low, int) or not isinstance(high, int):
-        return np.zeros(len(codes), np.intp)
-    if low < 0 or high >= 2**31 - 1:
-        codes, high = codes.rank("dense"), len(codes)
-    if codes.has_nulls():
-        codes = codes.cast(pl.Int64).fill_null(high + 1)
-    return codes.to_numpy().astype(np.intp)
-
-
-def categorical() -> pl.Categorical:
-    """A dictionary of its own, which goes when its column does."""
-    return pl.Categorical(pl.Categories.random())
+    Rows are told apart by 64-bit hashes in a table of slots, several times faster than by a
+    dictionary of strings. Among a million names, two share a hash once in 30 million files.
+    """
+    hashes = (frame.to_series().hash() if frame.width == 1 else frame.hash_rows()).to_numpy()
+    bits = min(frame.height.bit_length() + 1, MOST_SLOT_BITS)
+    slots = (hashes >> np.uint64(64 - bits)).view(np.intp)
+    table = np.zeros(1 << bits, np.uint32)
+    table[slots] = np.arange(1, frame.height + 1, dtype=np.uint32)
+    used = np.flatnonzero(table)
+    rows = table[used] - 1
+    table[used] = np.arange(len(used))
+    groups = table.take(slots)
+    # The few rows whose slot went to another value are grouped by sorting.
+    ousted = np.flatnonzero(pl.Series(hashes[rows]).gather(groups) != pl.Series(hashes))
+    _, firsts, places = np.unique(hashes[ousted], return_index=True, return_inverse=True)
+    groups[ousted] = len(rows) + places
+    return frame[np.concatenate([rows, ousted[firsts]])].cast(pl.String), groups
 
 
 def each_value(column: pl.Series, read: Callable[[pl.Expr], pl.Expr]) -> pl.Series:
@@ -66,7 +46,7 @@ def each_value(column: pl.Series, read: Callable[[pl.Expr], pl.Expr]) -> pl.Seri
 
 def tidy(text: pl.Expr) -> pl.Expr:
     """Text in one Unicode form, with single spaces; null where nothing is left."""
-    visible = text.str.normalize("NFC").str.replace_all("[\u200b\u2060\ufeff]", "")
+    visible = text.str.normalize("NFC").str.replace_all("[\x00\u200b\u2060\ufeff]", "")
     return visible.str.replace_all(r"\s\s+|[^\S ]", " ").str.strip_chars().replace("", None)
 
 
@@ -75,9 +55,18 @@ def label(text: pl.Expr) -> pl.Expr:
     return tidy(text).str.replace(r"^(\d+)\.0+$", "$1")
 
 
+def code(text: pl.Expr) -> pl.Expr:
+    """A season, division or id: a label that may be blank or have been written as 2.024E+03."""
+    spelled_out = text.str.extract(r"^\s*(\d\.\d+E\+0\d)\s*$").cast(pl.Float64, strict=False)
+    whole = pl.when(spelled_out % 1 == 0).then(spelled_out.cast(pl.Int64).cast(pl.String))
+    return pl.when(word(text).is_not_null()).then(whole.fill_null(label(text)))
+
+
 def word(text: pl.Expr) -> pl.Expr:
     """A label in lower case; null for the usual ways to write that there is none."""
-    return label(text).str.to_lowercase().replace(BLANKS, None)
+    # Compatibility forms turn full-width letters into plain ones, and would take ½ apart.
+    plain = text.str.normalize("NFKC").str.replace_all("1\u20442", "½")
+    return label(plain).str.to_lowercase().str.strip_suffix(".").replace(BLANKS, None)
 
 
 def lookup(words: pl.Expr, meanings: dict[str, object], dtype: type[pl.DataType]) -> pl.Expr:
