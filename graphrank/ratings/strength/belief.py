@@ -2,6 +2,9 @@
 
 The precision matrix is sparse: a diagonal, and one link for each game that still matters.
 Variances are in units of a game's noise.
+
+Those who play each other tend to be alike. A prior that drew each newcomer towards the overall
+average would draw whole conferences together, so most of it draws towards the opponents instead.
 """
 
 from __future__ import annotations
@@ -17,6 +20,8 @@ FAINTEST_LINK = 0.2  # the share of its first weight at which a link is dropped
 LINKS_KEPT = 50_000
 STEPS_KEPT = 30  # or the links of this many steps like the present one, if that is more
 MOST_ITERATIONS = 200
+KINSHIP = 0.85  # the share of a newcomer's prior that follows its opponents, once it has many
+FEW_LINKS = 4
 
 
 class Links(NamedTuple):
@@ -27,11 +32,19 @@ class Links(NamedTuple):
     step: Ints
 
 
+class Solution(NamedTuple):
+    shift: Floats
+    kin: Matrix  # how the prior ties opponents together
+
+
 class Belief:
     def __init__(self, size: int) -> None:
         self.variance = np.ones(size)  # callers widen this as time passes
         self._settled = np.ones(size)  # the variances that `_own` and `_links` stand for
         self._own = np.ones(size)
+        self._prior = np.zeros(size)  # the part of `_own` left from a competitor's start
+        self._gained = np.zeros(size)  # how far games have moved it from there
+        self._drawn = np.zeros(size)  # the force that its opponents' gains have had on it so far
         none = np.zeros(0, np.intp)
         self._links = Links(none, none, np.zeros(0), np.zeros(0), none)
         self._steps = 0
@@ -39,13 +52,14 @@ class Belief:
     def start(self, who: Ints, variance: float) -> None:
         """Give competitors who have no links yet this variance."""
         self.variance[who] = self._settled[who] = variance
-        self._own[who] = 1 / variance
+        self._own[who] = self._prior[who] = 1 / variance
 
     def rescale(self, factor: Floats | float) -> None:
         """Multiply the variances, without counting that as forgetting."""
         self.variance = self.variance * factor
         self._settled = self._settled * factor
         self._own = self._own / factor
+        self._prior = self._prior / factor
 
     def link(self, first: Ints, second: Ints) -> None:
         """Fade the old links by as much as the variances have widened, and add these games."""
@@ -64,23 +78,33 @@ class Belief:
             explained += totals(side, through(links.weight, variance.take(other)), size)
         # What dropped links knew stays, as a competitor's own precision.
         self._own = np.maximum(1 / variance - explained, np.minimum(self._own * kept, 1 / variance))
+        for figure in (self._prior, self._gained, self._drawn):
+            figure *= kept
         self._steps += 1
         blank = np.zeros(len(first))
         added = (first, second, blank, blank, np.full(len(first), self._steps, np.int32))
         self._links = Links._make(map(np.concatenate, zip(links, added, strict=True)))
 
-    def solve(self, precision: Floats, force: Floats, goal: float) -> Floats:
+    def solve(self, precision: Floats, force: Floats, tolerance: float) -> Solution:
         """How far each rating moves under this force, if the new games have these precisions."""
         size, (first, second, weight, floor, _) = len(force), self._links
         weight[-len(precision) :] = precision
         floor[-len(precision) :] = FAINTEST_LINK * precision
-        diagonal = self._own + totals(first, weight, size) + totals(second, weight, size)
-        system = Laplacian(diagonal, Matrix(size, first, second, weight))
-        precondition = (1 / diagonal).__mul__
-        return conjugate_gradients(system, precondition, force, goal, MOST_ITERATIONS).values
+        degree = totals(first, weight, size) + totals(second, weight, size)
+        reach = np.sqrt(KINSHIP * np.minimum(self._prior, self._own) / (degree + FEW_LINKS))
+        kin = Matrix(size, first, second, weight * reach.take(first) * reach.take(second))
+        diagonal = self._own + degree
+        system = Laplacian(diagonal, kin.with_values(weight + kin.values))
+        force = force + kin.both_ways(self._gained) - self._drawn
+        goal = tolerance * np.abs(force / diagonal).max()
+        shift = conjugate_gradients(system, (1 / diagonal).__mul__, force, goal, MOST_ITERATIONS)
+        return Solution(shift.values, kin)
 
-    def settle(self, variance: Floats) -> None:
+    def settle(self, solution: Solution, variance: Floats) -> None:
+        """Accept the last solution, and the variances that go with it."""
         self.variance, self._settled = variance, variance.copy()
+        self._gained += solution.shift
+        self._drawn = solution.kin.both_ways(self._gained)
 
 
 def through(precision: Floats, variance: Floats) -> Floats:

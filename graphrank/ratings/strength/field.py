@@ -19,8 +19,6 @@ HOME_GAMES = 100  # how many games it takes to half trust a competitor's own hom
 HOME_YEARS = 10
 LAYOFF_DAYS = 60
 LONGEST_REST = 14
-RETIRED_DAYS = 2 * YEAR
-RETIRED_YEARS = 8  # the time constant with which a retired competitor's lead then wanes
 WIDEST = 1.5  # no variance drifts beyond this many times a newcomer's
 
 
@@ -72,17 +70,12 @@ class Field:
     def added_variance(self, days: Floats | float, settings: Floats) -> Floats | float:
         return math.exp(settings[tuning.SPREAD] + settings[tuning.DRIFT]) * days / YEAR
 
-    def age(self, days: float, today: float, settings: Floats) -> None:
+    def age(self, days: float, settings: Floats) -> None:
         """Let so many days pass."""
         years = days / YEAR
         fading = -min(years, 0.3) * self.mean
         self.mean += settings[tuning.FADE] * fading
         self.slopes[:, tuning.FADE] += fading
-        retired = (today - self.last_day > RETIRED_DAYS) & (self.mean > 0)
-        if retired.any():
-            waning = math.exp(-years / RETIRED_YEARS)
-            for figures in (self.mean, self.slopes, self.company):
-                figures[retired] *= waning
         self._widen(tuning.DRIFT, self.added_variance(days, settings), settings)
         self.activity *= math.exp(-min(years, 10))
         self.home_surprise *= math.exp(-years / HOME_YEARS)

@@ -32,7 +32,7 @@ class Filter:
         self.odds = Odds()
         self.noise, self._noise_games = NOISE, NOISE_GAMES
         self.begun = np.zeros(self.roster.season.max(initial=0) + 1, bool)  # for each season
-        self.day = self._last_day = math.nan
+        self.day = self.last_day = math.nan
 
     def copy(self) -> Filter:
         return deepcopy(self, {id(self.roster): self.roster})
@@ -73,13 +73,13 @@ class Filter:
     def ratings(self) -> tuple[Floats, Floats]:
         """Each competitor's rating now and its standard deviation, in units of performance."""
         field, settings = self.field, self.tuner.values
-        rating = field.mean + field.traits(self._last_day) @ settings[tuning.TRAITS]
+        rating = field.mean + field.traits(self.last_day) @ settings[tuning.TRAITS]
         variance = np.where(field.played, field.belief.variance, math.exp(settings[tuning.SPREAD]))
         return rating, np.sqrt(self.noise * variance)
 
     def forecast(self, matchups: Matchups, cutoff: float) -> Forecast:
         """Forecast from the games learnt, which are all those before `cutoff`."""
-        today = cutoff if cutoff < math.inf else self._last_day
+        today = cutoff if cutoff < math.inf else self.last_day
         is_later = self._is_new_season(self.roster.season.take(matchups.first), matchups.day)
         found = self._forecast(matchups, today)
         if not is_later.any():
@@ -127,7 +127,7 @@ class Filter:
 
     def _is_new_season(self, season: Ints, day: Floats | float) -> np.ndarray:
         if not self.roster.has_seasons:
-            return np.full(len(season), day - self._last_day > BREAK)
+            return np.full(len(season), day - self.last_day > BREAK)
         return ~self.begun.take(season) & self.begun.any()
 
     def _turn_season(self) -> None:
@@ -140,11 +140,11 @@ class Filter:
         if self._is_new_season(season, step.first_day).any():
             self._turn_season()
         if (days := step.day - self.day) > 0:
-            self.field.age(days, step.day, self.tuner.values)
+            self.field.age(days, self.tuner.values)
             self.tuner.age(days / YEAR)
             self.odds.tuner.age(days / YEAR)
         self.begun[season] = True
-        self.day, self._last_day = step.day, step.last_day
+        self.day, self.last_day = step.day, step.last_day
 
     def _admit(self, sides: Ints, others: Ints) -> None:
         field = self.field

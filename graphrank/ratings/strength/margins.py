@@ -17,6 +17,7 @@ from graphrank.ratings.strength.normal import EDGE, exceeded_by
 DRAWN, UNSCORED, PINNED, FIRST_MARGIN = range(4)
 OVERTIME = ("SV", "TB")
 PIN_BEATS = 0.3  # a fall can end an even bout, so it surely outranks only this share of wins
+GAME_IN_SETS = 0.01
 MEMORY = 1_500  # games over which scoring habits may change
 BLOWOUT_DAMPING = 0.1
 FREAKS = 0.005  # the share of margins too large to say what is typical
@@ -30,6 +31,9 @@ def graded(graph: Graph, use_margins: bool) -> tuple[Floats, Ints]:
         return np.zeros(0), grade
     result, margin = pl.col("result"), pl.col("margin")
     margin = margin.fill_null(pl.col("winner_score") - pl.col("loser_score"))
+    if {"winner_games", "loser_games"} <= set(graph.games.table.columns):
+        # In tennis, games tell apart wins by the same number of sets.
+        margin += (pl.col("winner_games") - pl.col("loser_games")).fill_null(0) * GAME_IN_SETS
     usual = result.replace_strict(MARGIN_OF_RESULT, default=None, return_dtype=pl.Float64)
     is_told = margin.is_between(1e-12, 1e12) & ~result.is_in(OVERTIME).fill_null(False)
     read = graph.games.table.select(

@@ -11,7 +11,10 @@ import numpy as np
 from graphrank.graph import Ints
 from graphrank.ratings.strength import tuning
 from graphrank.ratings.strength.filter import Filter
-from graphrank.ratings.strength.timeline import Step, Timeline
+from graphrank.ratings.strength.timeline import YEAR, Step, Timeline
+
+# Idle years after which a lead starts to wane, and the time constant with which it does.
+RETIRED_AFTER, RETIRED_WANING = 1.5, 3.0
 
 
 class Standings:
@@ -67,6 +70,8 @@ class Standings:
         who = self._filter.roster.competitor[nodes]
         rating, sd = (figure[who] * self._unit() for figure in self._filter.ratings())
         played = self._filter.field.played[who] > 0
-        average = rating[played].sum() / max(1, played.sum())
-        self.scores[nodes] = np.where(played, rating - average, 0)
+        idle = (self._filter.last_day - self._filter.field.last_day[who]) / YEAR
+        presence = played * np.exp(-np.fmax(idle - RETIRED_AFTER, 0) / RETIRED_WANING)
+        lead = np.where(played, rating - presence @ rating / max(1e-300, presence.sum()), 0)
+        self.scores[nodes] = np.minimum(lead, presence * lead)
         self.sd[nodes] = sd

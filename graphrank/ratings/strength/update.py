@@ -12,7 +12,7 @@ from graphrank.sparse import Bools, Floats, Ints, totals
 
 CROWDED = 4  # games each, above which the first guess at what a result says is too rough
 CROWDED_ROUNDS = 3
-GOAL, CROWDED_GOAL = 3e-3, 3e-4  # the error allowed in a rating
+TOLERANCE, CROWDED_TOLERANCE = 0.01, 0.001  # as shares of the largest move
 
 
 class Evidence(NamedTuple):
@@ -60,17 +60,17 @@ def weigh(belief: Belief, games: Evidence, noise: float, win_bonus: float) -> Up
         error = lead - games.lead + surprise * sd / removed + win_bonus * win_surprise
         pull = precision * error
         force = totals(winner, pull, size) - totals(loser, pull, size)
-        shift = belief.solve(precision, force, CROWDED_GOAL if is_crowded else GOAL)
+        solution = belief.solve(precision, force, CROWDED_TOLERANCE if is_crowded else TOLERANCE)
         told = through(precision, apart[1]), through(precision, apart[0])
         after = before + totals(winner, told[0], size) + totals(loser, told[1], size)
         apart = [
             1 / (after.take(side) - own) for side, own in zip((winner, loser), told, strict=True)
         ]
-        left = error - shift.take(winner) + shift.take(loser)
+        left = error - solution.shift.take(winner) + solution.shift.take(loser)
         lead = games.lead + error - left * (1 + precision * (apart[0] + apart[1]))
-    belief.settle(1 / after)
+    belief.settle(solution, 1 / after)
     return Update(
-        shift,
+        solution.shift,
         before / after,
         precision * left,
         through(precision, apart[0] + apart[1]),
