@@ -14,6 +14,7 @@ from sknetwork.ranking import PageRank
 from springrank import SpringRank
 
 MOST_ITERATIONS = 2_000
+WIDEST_FACTORISED = 500
 
 
 class Arrays(NamedTuple):
@@ -95,6 +96,20 @@ def springrank_colley(games: Arrays, tolerance: float) -> np.ndarray:
 def sklearn_massey(games: Arrays, tolerance: float, solver: str) -> np.ndarray:
     model = Ridge(0, fit_intercept=False, tol=tolerance, solver=solver, max_iter=MOST_ITERATIONS)
     return model.fit(design(games, np.ones(len(games.margin))), games.margin).coef_
+
+
+def scipy_massey(games: Arrays) -> np.ndarray:
+    """A direct solve, which is feasible only where the schedule is thin; elsewhere NaN."""
+    rows = design(games, np.ones(len(games.margin)))
+    normal = (rows.T @ rows).tocsr()
+    place = np.argsort(csgraph.reverse_cuthill_mckee(normal, symmetric_mode=True))
+    if np.abs(place[games.winner] - place[games.loser]).max() > WIDEST_FACTORISED:
+        return np.full(games.size, np.nan)
+    groups = csgraph.connected_components(normal, directed=False)[1]
+    anchors = np.zeros(games.size)
+    anchors[np.unique(groups, return_index=True)[1]] = 1
+    scores = linalg.spsolve(normal + sparse.diags(anchors), rows.T @ games.margin)
+    return scores - (np.bincount(groups, scores) / np.bincount(groups))[groups]
 
 
 def sklearn_bradley_terry(games: Arrays, tolerance: float, solver: str) -> np.ndarray:

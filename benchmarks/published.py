@@ -44,7 +44,7 @@ def basketball(data: Path) -> Iterator[dict]:
             theirs = ranks.filter(Season=season).select(team, published=system)
             ours = graphrank.rank(games, method, season=season)
             yield agreement(f"basketball {season}, {system}", method, ours, theirs)
-    ordinals = pl.scan_csv(data / "ncaab-published-ranks/MMasseyOrdinals.csv", n_rows=106_400)
+    ordinals = pl.scan_csv(data / "ncaab-published-ranks/MMasseyOrdinals.csv")
     colley = ordinals.filter(SystemName="COL", RankingDayNum=COLLEY_DAY)
     old = data / "ncaab-kaggle-old/RegularSeasonCompactResults.csv"
     ours = graphrank.rank(old, "colley", season=2003, before="2003-03-03")

@@ -90,7 +90,9 @@ EIGENVECTORS = {
     4: {"igraph": [peers.igraph_eigenvector]},
 }
 COLLEYS = {"SpringRank": ladder(peers.springrank_colley, 5)}
-MASSEYS = by_solver(peers.sklearn_massey, 5, "sparse_cg", "lsqr")
+MASSEYS = by_solver(peers.sklearn_massey, 5, "sparse_cg", "lsqr") | {
+    "scipy spsolve": [peers.scipy_massey]
+}
 LOGISTICS = by_solver(peers.sklearn_bradley_terry, 7, "lbfgs", "newton-cg")
 WORKS = [
     Work("pagerank", method("pagerank"), summed_gap, 1e-9, {2: PAGERANKS}),
@@ -192,7 +194,7 @@ def loosest(
     for solver in solvers:
         seconds, theirs = best_of(partial(solver, games), 1)
         gap = work.gap(answer, theirs)
-        if gap <= work.accuracy or (gap == previous and seconds > SECONDS_TO_REPEAT):
+        if gap <= work.accuracy or gap == previous:
             break
         previous = gap
     if seconds < SECONDS_TO_REPEAT:

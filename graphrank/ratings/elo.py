@@ -56,10 +56,11 @@ def stages(
     """The scores before each of these ascending days, or without any, after the last game."""
     given = {name: value for name, value in chosen.items() if value is not None}
     k, scale, home = USUAL.get(graph.kind, USUAL["Player"])._replace(**given)
-    # Ratings are kept as log odds, so that the inner loop need not scale them.
-    unit = 2 * scale / np.log(10)
-    stake = graph.weight * (k / unit) if importance else np.full(len(graph.weight), k / unit)
-    games = [graph.winner, graph.loser, stake, graph.drawn, graph.site * (home / unit)]
+    # In these units, twice the expected result less 1 is the tanh of the lead, which cannot
+    # overflow and leaves the inner loop nothing to scale.
+    unit = 4 * scale / np.log(10)
+    stake = (graph.weight if importance else np.ones(len(graph.weight))) * (k / 2 / unit)
+    games = [graph.winner, graph.loser, stake, 1.0 - graph.drawn, graph.site * (home / unit)]
     day = graph.column("date")
     if not ((day[1:] >= day[:-1]).all() or np.isnan(day).all()):
         order = np.argsort(day, kind="stable")
@@ -78,9 +79,7 @@ def _play(ratings: Floats, games: list[np.ndarray]) -> None:
         rest = _play_waves(ratings, games)
     if len(rest):
         listed = ratings.tolist()
-        for at in range(0, len(rest), WIDEST_WAVE):
-            columns = (column[rest[at : at + WIDEST_WAVE]].tolist() for column in games)
-            _update(listed, zip(*columns, strict=True), math.tanh)
+        _update(listed, zip(*(column.take(rest).data for column in games), strict=True), math.tanh)
         ratings[:] = listed
 
 
@@ -108,9 +107,8 @@ def _play_waves(ratings: Floats, games: list[np.ndarray]) -> Ints:
 
 def _update(ratings: Any, steps: Iterable[tuple[Any, ...]], tanh: Callable[[Any], Any]) -> None:
     """Each step is one game as numbers, or a wave of games as arrays."""
-    for winner, loser, stake, drawn, edge in steps:
+    for winner, loser, stake, decided, edge in steps:
         high, low = ratings[winner], ratings[loser]
-        # The result less the logistic expectation, in a form that cannot overflow.
-        change = 0.5 * stake * (1.0 - drawn - tanh(0.5 * (high - low + edge)))
+        change = stake * (decided - tanh(high - low + edge))
         ratings[winner] = high + change
         ratings[loser] = low - change

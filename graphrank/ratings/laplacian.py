@@ -14,7 +14,8 @@ Operator = Callable[[Floats], Floats]
 
 TOLERANCE = 1e-11  # well inside the gap at which scores count as tied
 DENSE_SIZE = 64  # up to here a dense matrix is quicker than any iteration
-EASY_STEPS = 100
+EASY_RATE = 0.9  # a well-mixed schedule leaves less than this of the error after each step
+GRACE_STEPS = 20
 MOST_STEPS = 5_000
 WIDEST_BAND = 96
 
@@ -62,7 +63,7 @@ class Laplacian:
         goal = tolerance * np.abs(right * scale).max()
         first = Solution(np.zeros(len(right)), False, 0)
         if not self._is_thin:
-            first = conjugate_gradients(self, scale.__mul__, right, goal, EASY_STEPS)
+            first = conjugate_gradients(self, scale.__mul__, right, goal, EASY_RATE)
             if first.converged:
                 return first
         self._is_thin = True
@@ -102,16 +103,23 @@ class Laplacian:
 
 
 def conjugate_gradients(
-    apply: Operator, precondition: Operator, right: Floats, goal: float, limit: int = MOST_STEPS
+    apply: Operator, precondition: Operator, right: Floats, goal: float, rate: float = np.inf
 ) -> Solution:
-    """Solve apply(x) = right, until no entry of the preconditioned residual exceeds `goal`."""
+    """Solve apply(x) = right, until no entry of the preconditioned residual exceeds `goal`.
+
+    Give up once it has shrunk more slowly than by `rate` a step.
+    """
     values, direction, residual = np.zeros(len(right)), np.zeros(len(right)), right.copy()
-    previous = 1.0
-    for step in range(limit):
+    previous, allowed = 1.0, 0.0
+    for step in range(MOST_STEPS):
         correction = precondition(residual)
         energy = float(residual @ correction)
-        if energy <= 0 or max(correction.max(), -correction.min()) <= goal:
+        error = float(max(correction.max(), -correction.min()))
+        if energy <= 0 or error <= goal:
             return Solution(values, True, step)
+        allowed = allowed * rate if step else error
+        if step >= GRACE_STEPS and error > allowed:
+            return Solution(values, False, step)
         direction *= energy / previous
         direction += correction
         image = apply(direction)
@@ -121,4 +129,4 @@ def conjugate_gradients(
         image *= energy / curvature
         residual -= image
         previous = energy
-    return Solution(values, False, limit)
+    return Solution(values, False, MOST_STEPS)

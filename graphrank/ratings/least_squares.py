@@ -68,9 +68,9 @@ def shrunk_by_half(margin: Floats, blowout: float) -> Floats:
 
 
 def shrunk_by_root(margin: Floats, blowout: float) -> Floats:
-    kept = np.clip(margin, -blowout, blowout, dtype=np.float64)
-    kept += np.copysign(np.sqrt(np.abs(margin - kept)), margin)
-    return kept
+    kept = np.clip(margin, -blowout, blowout)
+    root: Floats = np.copysign(np.sqrt(np.abs(margin - kept)), margin)
+    return kept + root
 
 
 def fit_margins(
