@@ -31,18 +31,19 @@ class Results(NamedTuple):
     site: Ints
     drawn: Bools
     margin: Floats
+    skipped: int  # earlier games, too old to teach anything that is asked
+    sparse: bool  # a poll speaks on few games, and only those count towards MOST_GAMES
 
 
 def calibrated(past: Results, gaps: Gaps, site: Ints, cutoff: Floats) -> Forecast:
     """Forecast each pairing by a fit on those of `past` that came before its cutoff."""
     taught, asked = _terms(past.gaps, past.site), _terms(gaps, site)
     odds, draw, margin = np.zeros((3, len(site)))
-    lessons = _lessons(np.searchsorted(past.time, cutoff))
+    seen = lessons(np.searchsorted(past.time, cutoff) + past.skipped) - past.skipped
     coefficients = PRIOR
-    # A poll may speak on few games, so only those on which the method spoke fill the sample.
-    spoken = np.concatenate([[0], np.cumsum(past.gaps.known)])
-    for count in np.unique(lessons):
-        rows = lessons == count
+    spoken = np.concatenate([[0], np.cumsum(past.gaps.known | (not past.sparse))])
+    for count in np.unique(seen):
+        rows = seen == count
         sample = slice(np.searchsorted(spoken, spoken[count] - MOST_GAMES), count)
         terms, drawn = taught[sample], past.drawn[sample]
         decided = terms[~drawn]
@@ -65,7 +66,7 @@ def _terms(gaps: Gaps, site: Ints) -> Floats:
     return np.column_stack([*trusted, np.sign(gaps.lone), gaps.lone, site])
 
 
-def _lessons(counts: Ints) -> Ints:
+def lessons(counts: Ints) -> Ints:
     """Round each count of earlier games down to one at which the fit is made again."""
     steps = [0]
     while steps[-1] < counts.max(initial=0):

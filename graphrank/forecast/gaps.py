@@ -29,7 +29,7 @@ class Pairings(NamedTuple):
     second: Ints
     site: Ints
     cutoff: Floats  # ratings come from games with an earlier `time`
-    exact: Ints  # 0 where ratings from somewhat before the cutoff will do
+    exact: Bools  # false where ratings from somewhat before the cutoff will do
 
 
 class Gaps(NamedTuple):
@@ -112,11 +112,8 @@ def _walk(spec: Spec, window: Window) -> Floats | MethodError | None:
     order = np.argsort(time, kind="stable")
     ends = np.column_stack([games.table[side].to_numpy()[order] for side in SIDES]).ravel()
     time = time[order]
-    cutoffs = _cutoffs(time, ends, pairings)
-    stage = np.searchsorted(cutoffs, pairings.cutoff, side="right") - 1
-    used, stage = np.unique(stage, return_inverse=True)
+    cutoffs, stage = np.unique(_cutoffs(time, ends, pairings), return_inverse=True)
     by_stage = np.split(np.argsort(stage, kind="stable"), np.cumsum(np.bincount(stage))[:-1])
-    cutoffs = cutoffs[used]
 
     # A competitor who has yet to play in this pool stands where they last did.
     identity = games.competitors["id"].rank("dense").to_numpy() - 1
@@ -144,12 +141,13 @@ def _walk(spec: Spec, window: Window) -> Floats | MethodError | None:
 
 
 def _cutoffs(time: Floats, ends: Ints, pairings: Pairings) -> Floats:
-    """The exact cutoffs, and enough others, each fixed by earlier games alone, for the rest."""
+    """Each pairing's cutoff: its own, or the last of a few that earlier games alone fix."""
     debuts = np.sort(np.unique(ends, return_index=True)[1]) // 2
     others, count = [-np.inf], 0
     while (count := count + _stride(count, debuts)) < len(time):
         others.append(time[count])
-    return np.union1d(pairings.cutoff[pairings.exact > 0], others)
+    rounded = np.array(others)[np.searchsorted(others, pairings.cutoff, side="right") - 1]
+    return np.where(pairings.exact, pairings.cutoff, rounded)
 
 
 def _stride(count: int, debuts: Ints) -> int:

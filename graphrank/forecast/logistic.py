@@ -8,7 +8,7 @@ from scipy.special import expit, log_expit
 from graphrank.graph import Floats
 
 MOST_STEPS = 50
-TOLERANCE = 1e-7
+TOLERANCE = 1e-11
 
 
 def fit_logistic(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from graphrank.forecast.calibration import MOST_GAMES, Results, calibrated
+from graphrank.forecast.calibration import MOST_GAMES, Results, calibrated, lessons
 from graphrank.forecast.gaps import Gaps, Pairings, gaps_before
 from graphrank.games import Games
 from graphrank.graph import Floats, Graph
@@ -22,14 +22,15 @@ def from_ratings(games: Games, spec: Spec, matchups: Matchups) -> Forecast:
     time = _times(graph.column("date"))
     order = np.argsort(time, kind="stable")
     low, high = np.searchsorted(time[order], [matchups.cutoff.min(), matchups.cutoff.max()])
-    past = order[0 if spec.systems else max(0, low - MOST_GAMES) : high]
+    skipped = 0 if spec.systems else max(0, int(lessons(np.array([low]))[0]) - MOST_GAMES)
+    past = order[skipped:high]
     asked = len(matchups.first)
     pairings = Pairings(
         np.concatenate([matchups.first, graph.winner[past]]),
         np.concatenate([matchups.second, graph.loser[past]]),
         np.concatenate([matchups.site, graph.site[past]]),
         np.concatenate([matchups.cutoff, time[past]]),
-        np.repeat([1, 0], [asked, len(past)]),
+        np.repeat([True, False], [asked, len(past)]),
     )
     timed = replace(games, table=games.table.with_columns(time=time))
     figures = np.array(gaps_before(timed, spec, pairings))
@@ -39,6 +40,8 @@ def from_ratings(games: Games, spec: Spec, matchups: Matchups) -> Forecast:
         graph.site[past],
         graph.drawn[past],
         graph.column("margin")[past],
+        skipped,
+        sparse=bool(spec.systems),
     )
     return calibrated(results, Gaps(*figures[:, :asked]), matchups.site, matchups.cutoff)
 

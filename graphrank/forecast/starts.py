@@ -15,7 +15,8 @@ from graphrank.games import SIDES, Games, folded
 from graphrank.graph import Ints
 
 log = logging.getLogger("graphrank")
-NATIONAL = folded(pl.col("event")).str.contains(r"^ncaa( [a-z']+)? tournament$").fill_null(False)
+POSTSEASON = r"^(ncaa\b.*\b(tournament|championships?|regionals?)|nit|playoffs?|post-?season)$"
+NATIONAL = folded(pl.col("event")).str.contains(POSTSEASON).fill_null(False)
 FEWEST_UNNAMED_OPENERS = 8  # fewer could well have met in the same week by chance
 HALF_A_WEEK = datetime.timedelta(4)
 
@@ -23,7 +24,7 @@ HALF_A_WEEK = datetime.timedelta(4)
 def postseason_start(games: Games, *, by_calendar: bool = True) -> datetime.date | None:
     """The day after Selection Sunday, for one season that began in the autumn.
 
-    Since 2003 that is the Sunday from 11 to 17 March; a labelled NCAA tournament may be earlier.
+    Since 2003 that is the Sunday from 11 to 17 March; a labelled postseason may be earlier.
     """
     season = games.table.filter(_in_season(games))
     days = season.filter(NATIONAL)["date"].drop_nulls().to_list()
@@ -41,7 +42,8 @@ def regular_season(games: Games, *, by_calendar: bool = True) -> Games:
     before = games if start is None else until(games, start)
     before = replace(before, table=before.table.filter(~(NATIONAL & _in_season(before))))
     if hidden := len(games) - len(before):
-        log.info("Leaving out %s games played after Selection Sunday.", f"{hidden:,}")
+        since = f", from {start} on" if start else ""
+        log.info("Leaving out %s postseason games%s.", f"{hidden:,}", since)
     return before
 
 

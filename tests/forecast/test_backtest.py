@@ -66,6 +66,14 @@ def test_draws_get_their_share():
     assert later.select(pl.sum_horizontal("win", "draw", "loss")).to_numpy() == pytest.approx(1)
 
 
+@pytest.mark.parametrize("method", ["colley", "elo"])
+def test_a_forecast_does_not_depend_on_what_else_is_scored(method):
+    games = league(teams=2000, days=16)
+    late = graphrank.backtest_games(games, method, start="2020-01-16")["win"].to_numpy()
+    whole = graphrank.backtest_games(games, method)["win"].to_numpy()
+    assert late == pytest.approx(whole[-1000:], abs=1e-4)
+
+
 def test_a_season_is_scored_alone_but_learns_from_the_last():
     games = league(seasons=(2020, 2021))
     alone = graphrank.backtest(games, "strength", season=2021)

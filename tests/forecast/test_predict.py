@@ -99,7 +99,7 @@ def test_a_dated_fixture_is_forecast_from_earlier_days(tmp_path):
         "neutral",
     )
     then = graphrank.predict(games, "t00", "t03", "elo", site="home", before="2020-01-06")
-    assert past["win"] == pytest.approx(then["win"][0], abs=0.01)
+    assert past["win"] == pytest.approx(then["win"][0], abs=1e-4)
     assert coming["win"] == pytest.approx(graphrank.predict(games, "t03", "t01", "elo")["win"][0])
     with pytest.raises(InputError, match="Did you mean"):
         graphrank.predict(games, fixtures=pl.DataFrame({"home": ["t0"], "away": ["t01"]}))
