@@ -54,7 +54,7 @@ def restore(path: str | os.PathLike[str]) -> Path | None:
     if not Path(path).is_file():
         raise InputError(f"There is no file {path}. Give one made by `graphrank db backup`.")
     replaced = None
-    with _paused(home), _tried(home, Path(path)) as data:
+    with _tried(home, Path(path)) as data, _paused(home):
         if _holds_graph(home):
             replaced = home.folder / _dated("before-restore")
             try:
@@ -125,21 +125,23 @@ def _dump(home: Home, target: Path) -> None:
 def _tried(home: Home, dump: Path) -> Iterator[Path]:
     """The data folder of a server that has opened this backup, with this home's password."""
     trial = home.trial
-    shutil.rmtree(trial.folder, ignore_errors=True)
     logging.getLogger("graphrank").info(f"Checking {dump}.")
-    try:
-        trial.folder.mkdir(mode=0o700)
-        java.configure(trial, STANDARD, ANY_PORTS)
-        shutil.copyfile(dump, trial.folder / f"{DATABASE}.dump")
-        command = ("database", "load", DATABASE, f"--from-path={trial.folder}", "--verbose")
-        java.admin(trial, STANDARD, f"read {dump} as a backup; nothing was changed", *command)
-        if home.password_file.exists():
-            shutil.copy(home.password_file, trial.password_file)
-        with temporarily_running(trial) as address:
-            _check_format(address)
-        yield trial.data
-    finally:
+    with home.lock("restore"):
+        stop(trial)  # a restore that was killed may have left one
         shutil.rmtree(trial.folder, ignore_errors=True)
+        try:
+            trial.folder.mkdir(mode=0o700)
+            java.configure(trial, STANDARD, ANY_PORTS)
+            shutil.copyfile(dump, trial.folder / f"{DATABASE}.dump")
+            command = ("database", "load", DATABASE, f"--from-path={trial.folder}", "--verbose")
+            java.admin(trial, STANDARD, f"read {dump} as a backup; nothing was changed", *command)
+            if home.password_file.exists():
+                shutil.copy(home.password_file, trial.password_file)
+            with temporarily_running(trial) as address:
+                _check_format(address)
+            yield trial.data
+        finally:
+            shutil.rmtree(trial.folder, ignore_errors=True)
 
 
 def _check_format(address: Address) -> None:

@@ -73,10 +73,10 @@ class Home:
                 shutil.rmtree(self.data)
             self.restored_data.rename(self.data)
 
-    def lock(self) -> FileLock:
+    def lock(self, purpose: str = "server") -> FileLock:
         """Held to start, stop or copy the server. One thread may take it again."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return FileLock(self.folder / "lock", is_singleton=True)
+        return FileLock(self.folder / f"{purpose}.lock", is_singleton=True)
 
 
 @contextmanager

@@ -71,7 +71,8 @@ def stop(home: Home | None = None) -> bool:
     if not home.folder.exists():
         return _end_servers(home, psutil.Process.kill)
     with home.lock():
-        _end_servers(home.trial, psutil.Process.kill)  # left by a restore that was killed
+        if home.trial.folder.exists():
+            stop(home.trial)  # a restore that was killed may have left it running
         return _end_servers(home, psutil.Process.terminate)
 
 
