@@ -18,9 +18,9 @@ GAMES_TO_HALF_TRUST = (3.0, 20.0)
 SUREST = 12.0  # log odds
 
 # Per term of `_terms`. The floors keep the better rank the favourite on neutral ground.
-PRIOR = np.array([0.0, 0.0, 0.0, 0.05, 0.4, 0.4, 0.1, 0.1, 0.0])
-FLOOR = np.array([0.0, 0.0, 0.0, 0.001, 0.0, 0.0, 0.001, 0.0, -np.inf])
-PRECISION = np.array([4.0, 4.0, 4.0, 8.0, 4.0, 4.0, 4.0, 2.0, 8.0])
+PRIOR = np.array([0.0, 0.0, 0.0, 0.05, 0.4, 0.4, 0.1, 0.1, 0.0, 0.0])
+FLOOR = np.array([0.0, 0.0, 0.0, 0.001, 0.0, 0.0, 0.001, 0.0, -np.inf, -np.inf])
+PRECISION = np.array([4.0, 4.0, 4.0, 8.0, 4.0, 4.0, 4.0, 2.0, 8.0, 16.0])
 
 
 class Results(NamedTuple):
@@ -63,7 +63,9 @@ def _terms(gaps: Gaps, site: Ints) -> Floats:
     trust = [gaps.experience / (gaps.experience + half) for half in GAMES_TO_HALF_TRUST]
     trust.insert(0, np.ones(len(site)))
     trusted = [gap * share for gap in (gaps.score, gaps.rank) for share in trust]
-    return np.column_stack([*trusted, np.sign(gaps.lone), gaps.lone, site])
+    # Before the ratings know it, hosting may itself be a sign of strength.
+    hosting = [site, site * (1 - trust[1])]
+    return np.column_stack([*trusted, np.sign(gaps.lone), gaps.lone, *hosting])
 
 
 def lessons(counts: Ints) -> Ints:

@@ -49,7 +49,10 @@ def predict(
         raise InputError("Give two names, or fixtures, or neither for the games not yet played.")
     games = gather(source, narrowing, history=seasons_needed(spec))
     if first is not None and second is not None:
-        _, (one, other) = locate(games, [first, second])
+        place = locate(games, [first, second])
+        if place.choice:
+            log.info("%s", place.choice)
+        one, other = place.rows
         asked = pl.select(first=one, second=other, site=sites[site], date=pl.lit(None, pl.Date))
     else:
         asked = unplayed(games) if fixtures is None else listed_fixtures(games, fixtures)
