@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
+import numpy as np
 import polars as pl
 
 from graphrank.errors import InputError
@@ -143,7 +144,7 @@ def _scores(games: Games, specs: Sequence[Spec]) -> pl.DataFrame | None:
     tell(rated, specs)
     parts = []
     for part in rated:
-        figures = {**part.graph.record, "component": part.graph.components}
+        figures: dict[str, np.ndarray] = {**part.graph.record, "component": part.graph.components}
         for spec, rating in zip(specs, part.ratings, strict=True):
             figures[spec.stored_as] = rating.scores
             figures[f"{spec.stored_as}_rank"] = ranks(rating.scores)

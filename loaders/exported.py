@@ -29,7 +29,7 @@ def read(sheet: Sheet) -> Listing:
         return text.str.replace(f"^'({FORMULA})", "$1") if guarded else text
 
     columns = {role: cell(role) for role in AS_NAMED}
-    for heading in sheet.header:
+    for heading in [*SIDES, "winner_score", "loser_score", *sheet.header]:
         if found := re.fullmatch(r"(winner|loser)[ _]?(.*)", heading, re.IGNORECASE):
             columns[f"{SIDES[found[1].lower()]}_{found[2].lower()}".rstrip("_")] = cell(heading)
     record = sheet.text("record")

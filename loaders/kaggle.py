@@ -1,5 +1,7 @@
 """Kaggle's March Madness results, men's or women's, with the lookup files that lie beside them."""
 
+import logging
+
 import polars as pl
 
 from graphrank.reading.layout import Layout, Listing, roles
@@ -7,6 +9,7 @@ from graphrank.reading.march_madness import day_zero, lookup_table
 from graphrank.reading.sheet import Sheet
 from graphrank.reading.values import code
 
+log = logging.getLogger("graphrank")
 FIGURES = ["fgm", "fga", "fgm3", "fga3", "ftm", "fta", "or", "dr", "ast", "to", "stl", "blk", "pf"]
 SIDES = {"first": "w", "second": "l"}
 FIRST_TOURNAMENT_DAY = 134
@@ -27,6 +30,11 @@ def read(sheet: Sheet) -> Listing:
                 columns[f"{side}_{figure}"] = sheet.text(letter + figure)
     rows = roles(sheet.cells, **columns, site=sheet.text("wloc"), event=_event(sheet))
     teams = lookup_table(sheet, "Teams", id="teamid", name="teamname")
+    if teams.is_empty():
+        log.info(
+            "%s gives teams by number; MTeams.csv or WTeams.csv beside it would name them.",
+            sheet.origin.name,
+        )
     conferences = lookup_table(
         sheet, "TeamConferences", season="season", id="teamid", conference="confabbrev"
     )

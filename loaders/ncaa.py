@@ -44,10 +44,14 @@ def read(sheet: Sheet) -> Listing:
     zeros = (sheet.text(place) == "0" for place in (PLACES["first_score"], PLACES["second_score"]))
     unseen = sheet.text(ATTENDANCE).fill_null("0") == "0"
     unentered = pl.all_horizontal(*zeros, unseen, sheet.text(OVERTIME).fill_null("-") == "-")
+    undated = sheet.text(PLACES["date"]).is_null() & sheet.text(PLACES["second"]).is_not_null()
     rows = roles(
         (_under_header(sheet) or sheet).cells,
         **{role: sheet.text(place) for role, place in PLACES.items()},
         played=pl.when(unentered).then(False),
+        problem=pl.when(undated).then(
+            pl.lit("it has no date to match it with the other side's row")
+        ),
     )
     return Listing(_in_own_season(rows.collect(), sheet).lazy(), "team", day_first=False)
 

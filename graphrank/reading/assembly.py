@@ -29,7 +29,7 @@ def combine(parts: Sequence[Cleaned]) -> Cleaned:
 def assemble(cleaned: Cleaned, problems: Problems) -> tuple[Games, int]:
     """The games, and the number of rows that listed one of them again."""
     rows, size = cleaned.rows, cleaned.entries.height
-    uses = sum(np.bincount(rows[side], minlength=size) for side in SIDES)
+    uses = np.add(*(np.bincount(rows[side], minlength=size) for side in SIDES))
     used = np.flatnonzero(uses)
     competitors, row = merge(cleaned.entries[used], uses[used])
     competitor = np.zeros(size, np.int32)
@@ -59,7 +59,7 @@ def _with_sources(rows: pl.DataFrame, origins: Mapping[int, Origin]) -> pl.DataF
     keys = [rows[name] for name in ("date", "game_id") if name in rows.columns]
     if any(not key.has_nulls() for key in keys):
         return rows
-    sources = {file: origin.source for file, origin in origins.items()}
+    sources = {file: origin.source() for file, origin in origins.items()}
     source = pl.col("file").replace_strict(sources, return_dtype=pl.String)
     if "source" in rows.columns:
         source = pl.col("source").fill_null(source)

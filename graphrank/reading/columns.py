@@ -26,9 +26,9 @@ NOUNS = "team|player|wrestler|fighter|boxer|club|competitor|athlete|side|model|s
 PAIRS = [
     Pair("home", "home h host hosts local homeneutral heim", "away a visitor visitors visiting "
          "visit vis v road guest guests visitorneutral awayneutral gast visitante"),
+    Pair("either", "1 p1 t1 one first", "2 p2 t2 two second"),
     Pair("winner", "winner winning winnertie victor win w", "loser losing losertie defeated "
          "lose loss l"),
-    Pair("either", "1 p1 t1 one first", "2 p2 t2 two second"),
     Pair("either", "a", "b"),
     Pair("either", "white", "black"),
     Pair("either", "red r", "blue b"),
@@ -37,11 +37,11 @@ PAIRS = [
 ]  # fmt: skip
 # Without a noun these head counts in standings and box scores, not names.
 NOT_NAMES = {"w", "l", "h", "v", "r", "1", "2", "win", "loss", "lose", ""}
-SCORES = "score points pts goals runs runsscored runsscore scored finalscore ftgoals goalsft scores goal sets"
+SCORES = "score points pts goals runs runsscored runsscore scored finalscore ftgoals goalsft"
 OF_A_SIDE = {
     "": "name  displayname fullname abbreviation abbr code",
     "id": "id apiid",
-    "score": SCORES + " goalcount",
+    "score": SCORES + " scores goal goalcount sets",
     "conference": "conference conf",
     "school": "school college",
 }
@@ -62,7 +62,7 @@ FIGURES = {
 # A figure counts only beside the one that shows the sport.
 FIGURE_SETS = {"ab": "ab h 2b 3b hr bb tb", "fga": "fga or to fta", "possessions": "possessions"}
 SCORE_PAIRS = {
-    "home": ["fthg ftag", "hg ag", "homer awayr", "homer visitorr", "hscore ascore", "score1 score2"],
+    "home": ["fthg ftag", "hg ag", "homer awayr", "homer visitorr", "score1 score2"],
     "team": ["gf ga", "pf pa", "r ra", "tm opp", "for against", "goalsfor goalsagainst",
              "pointsfor pointsagainst", "runsfor runsagainst", "scored conceded", "scored missed"],
 }  # fmt: skip
@@ -71,7 +71,8 @@ OF_A_GAME = {
     "boutdate dategame scheduledate gamedateest utcdate kickoff starttime timestamp playedon "
     "playedat datum fecha",
     "season": "season seasonyear scheduleseason year yearid",
-    "division": "division weightclass wtclass wt div gender sex",
+    "division": "weightclass wtclass wt division div",
+    "gender": "gender sex",
     "competition": "competition",
     "conference": "conference conf",
     "site": "site wloc winnersite winnerlocation homeaway ha han gamelocation",
@@ -212,6 +213,8 @@ def _sides(keys: Sequence[str], pair: Pair, mapped: Mapping[str, int | None]) ->
     for side, listed, usual in zip(SIDES, pair[1:], _both_names(free, pair), strict=True):
         words = listed.split(" ")
         name = asked.get(side, usual)
+        if name is None and f"{side}_id" not in asked and _place(free, words, "id apiid") is None:
+            return {}
         if side in asked and name is not None and name < len(keys):
             # A side's other columns go with its names: under home=Away, away_score is the home's.
             own = _side_of(keys[name])

@@ -31,7 +31,7 @@ def point_out(games: Games) -> None:
         twins = listed([f"'{one}' = '{other}'" for one, other in pairs], 6)
         log.warning("These may be one competitor each: %s. --aliases merges them.", twins)
     sites = games.table["site"].filter(~games.table["drawn"])
-    lead, count = sites.cast(pl.Int32).sum(), (sites != 0).sum()
+    lead, count = int(sites.cast(pl.Int32).sum()), int((sites != 0).sum())
     if lead < -max(LEAST_HOME_DEFICIT * math.sqrt(count), count / 10):
         log.warning(
             "The home side wins only %.0f%% of the games. If its column holds the visitors, swap "

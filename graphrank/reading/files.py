@@ -7,6 +7,7 @@ import hashlib
 import io
 import sys
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,7 +25,7 @@ class Origin:
     """Where rows came from."""
 
     name: str  # as messages show it
-    source: str  # tells its undated games from those of other files
+    source: Callable[[], str]  # tells its undated games from those of other files
     path: Path | None = None
     unit: str = "line"
 
@@ -50,7 +51,7 @@ def fetch(file: str) -> tuple[Origin, bytes]:
     if file == STANDARD_INPUT:
         name = "standard input"
         content = _unpacked(_within_limit(sys.stdin.buffer.read(MOST_BYTES + 1), name), name)
-        return Origin(name, f"input#{digest(content)}"), content
+        return _piped(name, content), content
     path = Path(file)
     try:
         check_size(path.stat().st_size, file)
@@ -64,8 +65,15 @@ def fetch(file: str) -> tuple[Origin, bytes]:
         raise InputError(f"{file} cannot be opened: {cause}. Check its name.") from None
     content = _unpacked(_within_limit(content, file), file)
     if not path.is_file():
-        return Origin(file, f"input#{digest(content)}"), content
-    return Origin(file, f"{path.name}#{digest(bytes(path.parent.resolve()))}", path), content
+        return _piped(file, content), content
+    return Origin(
+        file, lambda: f"{path.name}#{digest(bytes(path.parent.resolve()))}", path
+    ), content
+
+
+def _piped(name: str, content: bytes) -> Origin:
+    source = f"input#{digest(content)}"
+    return Origin(name, lambda: source)
 
 
 def check_size(size: int, name: str) -> None:
@@ -95,7 +103,10 @@ def _unpacked(content: bytes, name: str) -> bytes:
 
 def as_utf8(content: bytes, name: str) -> bytes:
     encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    match = from_bytes(content, cp_isolation=encodings, threshold=100, steps=1).best()
+    # With next to no sample to judge, the first that fits is taken, however odd the names look.
+    match = from_bytes(
+        content, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise InputError(f"{name} is neither text nor a known table. Save it as UTF-8 CSV.")
     return content if match.encoding == "utf_8" and not match.bom else str(match).encode()

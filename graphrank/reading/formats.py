@@ -6,13 +6,17 @@ import io
 import json
 import os
 import re
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial, reduce
 from itertools import count
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import polars as pl
+from polars.exceptions import PanicException, PolarsError
 
 from graphrank.errors import InputError
 from graphrank.reading.delimited import delimited_sheet
@@ -27,6 +31,7 @@ if TYPE_CHECKING:
     from graphrank.sources import File
 
 Tables: TypeAlias = "pl.DataFrame | pd.DataFrame | File | Sequence[File]"
+MOST_CELLS = 100_000_000  # of a worksheet, or of the table that JSON records make
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -40,7 +45,7 @@ def open_sheets(source: Tables) -> Iterator[list[Sheet]]:
         yield [_frame_sheet(_from_pandas(source))]
     else:
         numbers = count()
-        for file in dict.fromkeys(map(os.fspath, source)):
+        for file in dict.fromkeys(map(str, source)):
             yield _file_sheets(file, numbers)
 
 
@@ -61,11 +66,10 @@ def _file_sheets(file: str, numbers: Iterator[int]) -> list[Sheet]:
 
 @contextmanager
 def _damaged(origin: Origin, kind: str, *errors: type[Exception]) -> Iterator[None]:
-    from polars.exceptions import PanicException, PolarsError
-
+    expected = (PolarsError, PanicException, ValueError, OSError, RecursionError, *errors)
     try:
         yield
-    except (PolarsError, PanicException, ValueError, OSError, RecursionError, *errors) as error:
+    except expected as error:
         cause = str(error).partition("\n")[0][:200]
         raise InputError(
             f"{origin.name} cannot be read as {kind}: {cause}. Mend it, or save it as CSV."
@@ -73,15 +77,12 @@ def _damaged(origin: Origin, kind: str, *errors: type[Exception]) -> Iterator[No
 
 
 def _workbook_sheets(content: bytes, origin: Origin, numbers: Iterator[int]) -> list[Sheet]:
-    import zipfile
-
     import fastexcel
 
-    sheets = []
-    with _damaged(origin, "a workbook", fastexcel.FastExcelError, zipfile.BadZipFile):
+    sheets: list[Sheet] = []
+    with _damaged(origin, "a workbook", fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error):
         if content.startswith(b"PK"):
-            parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
-            check_size(sum(part.file_size for part in parts), origin.name)
+            _check_workbook(zipfile.ZipFile(io.BytesIO(content)), origin)
         book = fastexcel.read_excel(content)
         for name in book.sheet_names:
             page = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
@@ -92,9 +93,24 @@ def _workbook_sheets(content: bytes, origin: Origin, numbers: Iterator[int]) -> 
             if book.sheet_names[1:]:
                 named = replace(named, name=f"{origin.name}, sheet '{name}'")
             if sheets:
-                named = replace(named, source=f"{origin.source}#{name}")
+                named = replace(named, source=partial("{}#{}".format, origin.source(), name))
             sheets.append(Sheet({file: named}, numbered(cells.lazy(), file), _head(cells)))
     return sheets
+
+
+def _check_workbook(book: zipfile.ZipFile, origin: Origin) -> None:
+    """A sheet is held whole, so that one stray cell far out could take all the memory."""
+    check_size(sum(part.file_size for part in book.infolist()), origin.name)
+    for name in book.namelist():
+        with book.open(name) as part:
+            corner = re.search(r'dimension ref="\w+:([A-Z]+)(\d+)"', str(part.read(4096)))
+        if corner:
+            width = reduce(lambda sum_, letter: sum_ * 26 + letter - 64, corner[1].encode(), 0)
+            if width * int(corner[2]) > MOST_CELLS:
+                raise InputError(
+                    f"{origin.name} reaches to cell {corner[1]}{corner[2]}, past the limit of "
+                    f"{MOST_CELLS:,} cells. Delete what is outside the table, or save it as CSV."
+                )
 
 
 def _json_table(text: str) -> pl.DataFrame:
@@ -113,7 +129,8 @@ def _json_table(text: str) -> pl.DataFrame:
         raise ValueError("it is not a list of objects, one for each game")
     records = [dict(_flat(record)) for record in document]
     names = dict.fromkeys(name for record in records for name in record)
-    check_size(len(names) * len(records), "The table of these records")
+    if len(names) * len(records) > MOST_CELLS:
+        raise ValueError(f"its records make a table past the limit of {MOST_CELLS:,} cells")
     return pl.DataFrame(records, schema=dict.fromkeys(names, pl.String))
 
 
@@ -148,8 +165,8 @@ def _from_pandas(frame: Any) -> pl.DataFrame:
 
 def _frame_sheet(frame: pl.DataFrame) -> Sheet:
     frame = _flat_columns(frame)
-    hashes = frame.hash_rows().to_numpy().tobytes() if frame.width else b""
-    return _typed_sheet(frame, Origin("the DataFrame", f"frame#{digest(hashes)}"), 0)
+    origin = Origin("the DataFrame", lambda: f"frame#{digest(frame.write_csv().encode())}")
+    return _typed_sheet(frame, origin, 0)
 
 
 def _flat_columns(frame: pl.DataFrame) -> pl.DataFrame:

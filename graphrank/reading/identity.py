@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 
+import numpy as np
 import polars as pl
 
 from graphrank.reading.problems import Problems
@@ -29,30 +30,56 @@ def in_order_of_play(rows: pl.DataFrame) -> pl.DataFrame:
 def one_row_per_game(rows: pl.DataFrame, problems: Problems) -> pl.DataFrame:
     """`first` and `second` are competitors; `own` marks rows that a side may list for itself."""
     several = rows["file"].min() != rows["file"].max()
-    has_ids = "game_id" in rows.columns and rows["game_id"].count() > 0
-    if not (several or rows["own"].any() or (has_ids and rows["game_id"].is_duplicated().any())):
+    repeated_ids = "game_id" in rows.columns and rows["game_id"].drop_nulls().is_duplicated().any()
+    if not (several or repeated_ids or rows["own"].any()):
         return rows
-    keyed = _keyed(rows)
-    mirrored = _is_two_sided(keyed)
-    if mirrored and not keyed["game_id"].drop_nulls().is_duplicated().any():
-        keyed = keyed.with_columns(game_id=pl.lit(None, pl.String))  # they number rows, not games
-    own = pl.col("own") & mirrored
+    keyed, id_ = _keyed(rows), pl.col("game_id")
+    listed_once = ~pl.col("meeting").is_duplicated()
+    if repeated_ids:
+        listed_once &= id_.is_null() | id_.is_unique()
+    suspects = keyed.remove(listed_once)
+    if suspects.is_empty():
+        return rows
+    mirrored = _is_two_sided(suspects.filter("own"), int(rows["own"].sum()))
+    if mirrored and not repeated_ids:
+        suspects = suspects.with_columns(game_id=pl.lit(None, pl.String))  # they number the rows
+    listings = _by_game(suspects, mirrored=mirrored)
+    _tell_differences(listings, problems)
+    kept = np.ones(rows.height, bool)
+    kept[listings.remove("kept")["row"].to_numpy()] = False
+    return (_completed(rows, listings) if several else rows).filter(kept)
+
+
+def _by_game(keyed: pl.DataFrame, *, mirrored: bool) -> pl.DataFrame:
+    """Each listing with its `game`, and whether it is the one `kept`."""
+    own, id_ = pl.col("own") & mirrored, pl.col("game_id")
     # Without a date only the result can match one side's row with the other's.
-    unplaced = pl.when(own, pl.col("date").is_null()).then("outcome")
-    keyed = keyed.with_columns(
-        lister=pl.when(own).then("first").otherwise(-1),
-        meeting=pl.struct("pair", "date", "source", unplaced).rank("dense"),
-    ).with_columns(
-        nth=pl.int_range(pl.len()).over("meeting", "file", "lister"),
-        listed=pl.when(own).then(pl.col("sign").count().over("meeting", "file", "lister")),
+    meeting = pl.struct("meeting", pl.when(own, pl.col("date").is_null()).then("outcome")).hash()
+    keyed = keyed.with_columns(meeting=meeting, lister=pl.when(own).then("first").otherwise(-1))
+    keyed = keyed.with_columns(list=pl.struct("meeting", "file", "lister").hash()).with_columns(
+        game=pl.struct("meeting", pl.col("row").cum_count().over("list")).hash(),
+        listed=pl.when(own).then(pl.col("sign").count().over("list")),
     )
-    id_, played = pl.col("game_id"), pl.col("sign").is_not_null()
+    if keyed["game_id"].count():
+        by_id = pl.when(id_.is_not_null()).then(pl.struct("pool", id_).hash())
+        keyed = keyed.with_columns(by_id=by_id).with_columns(
+            game=pl.coalesce("by_id", pl.col("by_id").max().over("game"), "game")
+        )
     # The side that lists more meetings that day is believed; otherwise the later file.
-    best_last = keyed.sort(played, id_.is_not_null(), "listed", "file", "lister", "row")
-    last = pl.when(id_.is_null()).then(pl.struct("meeting", "nth").is_last_distinct())
-    marked = best_last.with_columns(kept=last.otherwise(pl.struct("pool", id_).is_last_distinct()))
-    _tell_differences(marked, problems)
-    return rows[marked.filter("kept")["row"].sort()]
+    merits = [pl.col("sign").is_not_null(), id_.is_not_null(), "listed", "file", "lister"]
+    best_last = keyed.sort(merits, maintain_order=True)
+    return best_last.with_columns(kept=pl.col("game").is_last_distinct())
+
+
+def _completed(rows: pl.DataFrame, listings: pl.DataFrame) -> pl.DataFrame:
+    """What the kept listing of a game leaves blank, such as its score, another may tell."""
+    alike = ["game", "first", "sign"]
+    pairs = listings.filter("kept").join(listings.remove("kept"), alike, suffix="_other")
+    pairs = pairs.unique("row", keep="last")
+    other = np.arange(rows.height)
+    other[pairs["row"].to_numpy()] = pairs["row_other"].to_numpy()
+    partly = [column for column in rows if column.has_nulls() and column.count() and len(pairs)]
+    return rows.with_columns(column.fill_null(column.gather(other)) for column in partly)
 
 
 def _keyed(rows: pl.DataFrame) -> pl.DataFrame:
@@ -61,39 +88,35 @@ def _keyed(rows: pl.DataFrame) -> pl.DataFrame:
 
     first, second = pl.col("first").cast(pl.Int64), pl.col("second").cast(pl.Int64)
     scores = [optional(f"{side}_score", pl.Float64) for side in ("first", "second")]
-    outcome = pl.struct(
-        sign=pl.col("sign") * (first - second).sign(),
-        high=pl.max_horizontal(scores),
-        low=pl.min_horizontal(scores),
-    )
-    return rows.with_row_index("row").select(
+    winner = pl.col("sign") * (first - second).sign()
+    keyed = rows.with_row_index("row").select(
         "row", "file", "line", "first", "own", "sign", "pool",
         optional("date", pl.Date),
         optional("game_id", pl.String),
         optional("source", pl.String),
         pair=pl.min_horizontal(first, second) * 2**31 + pl.max_horizontal(first, second),
-        outcome=outcome.hash(),
-        winner=outcome.struct.field("sign"),
+        winner=winner,
+        outcome=pl.struct(winner, high=pl.max_horizontal(scores), low=pl.min_horizontal(scores)).hash(),
+        scored=scores[0].is_not_null(),
     )  # fmt: skip
+    return keyed.with_columns(meeting=pl.struct("pair", "date", "source").hash())
 
 
-def _is_two_sided(keyed: pl.DataFrame) -> bool:
+def _is_two_sided(own: pl.DataFrame, among: int) -> bool:
     """Whether, where both sides list a meeting, they mostly list the same results."""
-    own = keyed.filter("own")
-    meeting = ["pair", "date", "source"]
-    twice = own.filter(pl.col("first").n_unique().over(meeting) == 2)
+
+    def from_both(*keys: str) -> pl.Expr:
+        return (pl.col("first").min() != pl.col("first").max()).over(pl.struct(keys).hash())
+
+    twice = own.filter(from_both("meeting"))
     if twice.is_empty():
         return False
     if not own["date"].count():  # return games often end alike, so nearly all lists must match
-        lists = twice.group_by(*meeting, "first").agg(pl.col("outcome").sum())
-        return (
-            lists.select(pl.struct(*meeting, "outcome").is_duplicated().mean() >= 0.9).item()
-            is True
-        )
+        lists = twice.group_by("meeting", "first").agg(pl.col("outcome").sum())
+        return bool(lists.drop("first").is_duplicated().sum() >= 0.9 * lists.height)
     # Where most games are listed twice, a slip in a score is likelier than a second game.
-    evidence = "winner" if twice.height * 2 >= own.height else "outcome"
-    matched = pl.col("first").n_unique().over(*meeting, evidence) == 2
-    return twice.select(matched.mean() >= 0.5).item() is True
+    evidence = "winner" if twice.height * 2 >= among else "outcome"
+    return bool(twice.select(from_both("meeting", evidence).mean() >= 0.5).item())
 
 
 def without_shared_ids(rows: pl.DataFrame, problems: Problems) -> pl.DataFrame:
@@ -116,9 +139,21 @@ def without_shared_ids(rows: pl.DataFrame, problems: Problems) -> pl.DataFrame:
     return rows.with_columns(pl.when(~shared).then(id_).alias("game_id"))
 
 
-def _tell_differences(marked: pl.DataFrame, problems: Problems) -> None:
-    dropped = marked.filter(~pl.col("kept"), pl.col("sign").is_not_null())
-    differing = dropped.join(marked.filter("kept"), on=["pair", "outcome"], how="anti")
+def _tell_differences(listings: pl.DataFrame, problems: Problems) -> None:
+    kept = listings.filter("kept")
+    dropped = listings.filter(~pl.col("kept"), pl.col("sign").is_not_null())
+    differing = (
+        dropped.join(kept, ["meeting", "outcome"], "anti")
+        .join(kept, "game", suffix="_kept")
+        .filter(
+            (pl.col("winner") != pl.col("winner_kept"))
+            | (
+                pl.col("scored")
+                & pl.col("scored_kept")
+                & (pl.col("outcome") != pl.col("outcome_kept"))
+            )
+        )
+    )
     if differing.height:
         log.warning(
             "%s gave way to another listing of the same game with a different result (%s).",

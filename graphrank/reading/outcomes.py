@@ -9,9 +9,9 @@ from graphrank.reading.draft import WORD, Draft
 from graphrank.reading.values import FALSE, TRUE, lookup, number
 
 NOT_PLAYED = (
-    r"^(\*|vs?\.?|[-\u2013?x_] ?[-:\u2013] ?[-\u2013?x_]|p(-p|pd)?\.?|tb[ad]|ns|np|timed"
-    r"|(post|canc|sched|aband|susp|unplayed|upcoming|future|pending|preview|void|not |live"
-    r"|in.?(progress|play)|no.?(result|contest)|status_(sched|post|canc)).*|nc|nr|n/r|pst|sch)$"
+    r"^(\*|vs?|[-\u2013?x_] ?[-:\u2013] ?[-\u2013?x_]|p(-p|pd)?|tb[ad]|n[scpr]|n/r|pst|sch|canc"
+    r"|timed|live|void|(match |game |status_)?(postp|cancel|sched|aband|suspend|unplayed|upcoming"
+    r"|future|pending|preview|not.?(started|played)|in.?(progress|play)|no.?(result|contest)).*)$"
 )
 DRAWS = "d t x draw drawn drew tie tied tie_(bothbad) both_bad"
 WINS = "w win won wins winner victory otw sow w-wo w/ot"
@@ -79,10 +79,9 @@ def read_outcomes(draft: Draft) -> pl.DataFrame:
         tell(unplayed=~draft.flags("played"))
     if "status" in draft:
         values, index = draft.words("status")
+        ending = pl.when(win_type(WORD).is_in([*UNRATED, "RET"])).then(win_type(WORD))
         tell(
-            **values.select(unplayed=WORD.str.contains(NOT_PLAYED), result=win_type(WORD))[
-                index
-            ].to_dict()
+            **values.select(unplayed=WORD.str.contains(NOT_PLAYED), result=ending)[index].to_dict()
         )
     if "rated" in draft:
         tell(rated=draft.flags("rated"))
@@ -137,7 +136,7 @@ def _decided(draft: Draft, facts: pl.DataFrame) -> pl.DataFrame:
     )
     draft.refuse(checks["lower"], "the winner has the lower score")
     draft.refuse(checks["unequal"], "a draw has unequal scores")
-    columns = {"sign": pl.when(~unplayed).then(pl.coalesce(stated, shown))}
+    columns: dict[str, pl.Expr] = {"sign": pl.when(~unplayed).then(pl.coalesce(stated, shown))}
     for name in {"first_score", "second_score"} & set(facts.columns):
         columns[name] = pl.col(name)
         if "result" in facts.columns:

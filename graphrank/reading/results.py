@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import datetime
 import logging
-import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import takewhile
 
 import polars as pl
 
@@ -144,7 +144,8 @@ def _common_name(origins: Iterable[Origin]) -> str:
     stems = {origin.stem: origin.path for origin in origins}
     if len(stems) == 1:
         return next(iter(stems))
-    shared = os.path.commonprefix(list(stems)).rstrip("0123456789-_. ")
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*stems, strict=False))
+    shared = "".join(letters[0] for letters in alike).rstrip("0123456789-_. ")
     folders = {path.resolve().parent.name for path in stems.values() if path}
     if len(shared) > 1 or len(folders) != 1:
         return shared or "games"

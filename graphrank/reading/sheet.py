@@ -79,11 +79,10 @@ class Sheet:
     def under(self, index: int) -> Sheet:
         """The rows below a row of `head`, which is their header, without its repeats."""
         header = self.head[index]
-        filled = [(str(place), cell) for place, cell in enumerate(header) if cell]
-        repeated = pl.all_horizontal(
-            pl.col(name).cast(pl.String).eq_missing(cell) for name, cell in filled[:2]
-        )
-        below = self.cells.filter(pl.col("line") > index + 1, ~repeated)
+        below = self.cells.filter(pl.col("line") > index + 1)
+        filled = [(str(place), cell) for place, cell in enumerate(header) if cell][:2]
+        if all(self.cells.collect_schema().get(name) == pl.String for name, _ in filled):
+            below = below.remove(pl.col(name) == cell for name, cell in filled)
         return replace(self, cells=below, head=self.head[index + 1 :], header=header)
 
 

@@ -13,19 +13,38 @@ from graphrank.reading.columns import OF_A_GAME, Columns, find_columns, is_role
 from graphrank.reading.layout import SIDES, Listing, roles
 from graphrank.reading.sheet import Sheet, plain
 from graphrank.reading.sides import RESULTS
+from graphrank.reading.values import BLANKS, FLAGS, label
 
 SIDE_ROLES = "home, away, winner, loser, team, opponent, player1, player2"
 LIGHTEST_CLASS = 45  # a `weight` column wholly above this holds weight classes
 AT = r"^(@\s*|at\s+|vs\.?\s+)"
+NUMBER = re.compile(r"[\d.,]+")
+FLAG_WORDS = {*FLAGS, *BLANKS, "d", "draw", "tie", "w", "l", "1.0", "0.0"}
 OF_A_FIXTURE = {"", "time", "day", "week", "wk", "city", "stadium", "notes", "tv"}
 
 
 def is_table(sheet: Sheet) -> bool:
-    return find_columns(sheet.keys, sheet.mapped) is not None
+    return _columns(sheet) is not None
+
+
+def _columns(sheet: Sheet) -> Columns | None:
+    if sum(bool(NUMBER.fullmatch(cell)) for cell in sheet.header) > 1 and not sheet.mapped:
+        return None  # a game, whose teams may be called Red and Blue
+    # Columns "home" and "away" full of numbers are odds or scores, if others name the sides.
+    keys, places = sheet.keys, [sheet.find("home"), sheet.find("away")]
+    if all(at is not None and all(map(NUMBER.fullmatch, sheet.sample(at))) for at in places):
+        keys = ["" if at in places else key for at, key in enumerate(keys)]
+    columns = find_columns(keys, sheet.mapped)
+    if columns is None and keys != sheet.keys:
+        columns = find_columns(sheet.keys, sheet.mapped)
+    if columns and columns.lead == "either" and not sheet.mapped:
+        plain_sides = {sheet.keys[columns.places[side]] for side in SIDES} == {"a", "b"}
+        return None if plain_sides and not columns.places.keys() & RESULTS else columns
+    return columns
 
 
 def read_table(sheet: Sheet) -> Listing:
-    columns = find_columns(sheet.keys, sheet.mapped)
+    columns = _columns(sheet)
     assert columns is not None  # `is_table` has said so
     places = _by_content(sheet, columns)
     _check_results(sheet, replace(columns, places=places))
@@ -35,6 +54,11 @@ def read_table(sheet: Sheet) -> Listing:
         cells["date"] = pl.concat_str(parts, separator="-")
         if sheet.find("year") == places.get("season"):
             del cells["season"]
+    if cells.pop("gender", None) is not None:  # men and women may play under the same names
+        parts = (
+            label(sheet.text(places[role])) for role in ("gender", "division") if role in places
+        )
+        cells["division"] = pl.concat_str(parts, separator=" ", ignore_nulls=True)
     # Beyond an unused last column, such as notes, more cells harm nothing if the scores are read.
     last = len(sheet.header) - 1
     if 0 <= last < sheet.width - 1 and (last in places.values() or "first_score" not in places):
@@ -67,13 +91,30 @@ def _by_content(sheet: Sheet, columns: Columns) -> dict[str, int]:
     """Settle the names that mean different things in different tables."""
     places = dict(columns.places)
 
-    def unmapped(role: str, key: str) -> list[str]:
-        guessed = role in places and role not in sheet.mapped and sheet.keys[places[role]] == key
-        return sheet.sample(places[role]) if guessed else []
+    def unmapped(role: str, key: str | None = None) -> set[str]:
+        """The first cells of a column that was only guessed to have this role."""
+        if (
+            role not in places
+            or role in sheet.mapped
+            or key not in (None, sheet.keys[places[role]])
+        ):
+            return set()
+        return {cell.lower() for cell in sheet.sample(places[role])}
 
+    for role in ("drawn", "played", "rated", "won"):
+        if not unmapped(role) <= FLAG_WORDS:  # the odds of a draw, or games played so far
+            del places[role]
+    for role in ("division", "conference"):
+        marks = unmapped(role)
+        if len(marks) > 1 and marks <= FLAGS.keys():  # whether the game was inside one
+            del places[role]
+    if (comments := unmapped("status", "comment")) and "completed" not in comments:
+        del places["status"]
     weights = unmapped("weight", "weight")
     if weights and all(map(_is_weight_class, weights)):
-        places.setdefault("division", places.pop("weight"))
+        classes = places.pop("weight")
+        if "division" not in places or unmapped("division", "division"):
+            places["division"] = classes
     ids = unmapped("game_id", "id")
     if any(re.fullmatch(r"\d{1,5}(\.0)?", id_) for id_ in ids):
         del places["game_id"]  # row numbers, which the next file would use again

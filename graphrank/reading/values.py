@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import polars as pl
@@ -34,8 +34,9 @@ def distinct(frame: pl.DataFrame) -> tuple[pl.DataFrame, Index]:
     groups = table.take(slots)
     # The few rows whose slot went to another value are grouped by sorting.
     ousted = np.flatnonzero(pl.Series(hashes[rows]).gather(groups) != pl.Series(hashes))
-    _, firsts, places = np.unique(hashes[ousted], return_index=True, return_inverse=True)
-    groups[ousted] = len(rows) + places
+    ousted = ousted[hashes[ousted].argsort()]
+    firsts = np.diff(hashes[ousted], prepend=~hashes[ousted[:1]]) != 0
+    groups[ousted] = len(rows) - 1 + firsts.cumsum()
     return frame[np.concatenate([rows, ousted[firsts]])].cast(pl.String), groups
 
 
@@ -69,7 +70,7 @@ def word(text: pl.Expr) -> pl.Expr:
     return label(plain).str.to_lowercase().str.strip_suffix(".").replace(BLANKS, None)
 
 
-def lookup(words: pl.Expr, meanings: dict[str, object], dtype: type[pl.DataType]) -> pl.Expr:
+def lookup(words: pl.Expr, meanings: Mapping[str, object], dtype: type[pl.DataType]) -> pl.Expr:
     return words.replace_strict(meanings, default=None, return_dtype=dtype)
 
 

@@ -9,6 +9,8 @@ import pandas as pd
 import polars as pl
 import pytest
 import xlsxwriter
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from graphrank.errors import InputError
 from graphrank.reading import files, read, read_cells
@@ -116,7 +118,7 @@ def test_day_or_month_first_is_decided_for_the_column(write):
     assert dated(write, "03/04/2024", "13/04/2024") == ["2024-04-03", "2024-04-13"]
     assert dated(write, "03/04/2024", "04/13/2024") == ["2024-03-04", "2024-04-13"]
     assert dated(write, "03/04/2024", dates="day-first") == ["2024-04-03"]
-    with pytest.raises(InputError, match="could be day-first or month-first.*--dates"):
+    with pytest.raises(InputError, match=r"could be day-first or month-first.*--dates"):
         dated(write, "03/04/2024", "05/06/2024")
     with pytest.raises(InputError, match="line 4: '04/13/2024' is not a date"):
         dated(write, "13/04/2024", "14/04/2024", "04/13/2024")
@@ -186,6 +188,22 @@ def test_all_bad_rows_are_named_at_once_and_can_be_skipped(write, caplog):
 def test_damaged_files(write, content, message):
     with pytest.raises(InputError, match=message):
         read(write(content))
+
+
+def test_a_stray_cell_far_out_is_refused_quickly(write):
+    with xlsxwriter.Workbook(buffer := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["winner", "loser"])
+        sheet.write("XFD1000000", "oops")
+    with pytest.raises(InputError, match="reaches to cell XFD1000000"):
+        read(write(buffer.getvalue()))
+
+
+@example(["aAà"])
+@given(st.lists(st.text(st.characters(categories=["L", "S"]), min_size=1), min_size=1))
+def test_utf8_is_never_taken_for_another_encoding(names):
+    content = "\n".join(f"{name},Ash" for name in names).encode()
+    assert files.as_utf8(content, "names.csv") == content
 
 
 def test_missing_files_and_folders(tmp_path):

@@ -59,6 +59,15 @@ def test_a_later_file_corrects_even_the_winner_and_says_so(write, caplog):
     assert f"different result ({first}, line 2)" in caplog.text
 
 
+def test_files_complete_each_other(write, caplog):
+    scores = write("date,winner,loser,score\n2024-01-01,Ash,Birch,3-1\n", "a.csv")
+    events = write("date,winner,loser,event\n2024-01-01,Ash,Birch,Cup\n", "b.csv")
+    for paths in ([scores, events], [events, scores]):
+        games = read(paths)
+        assert (results(games), column(games, "event")) == (["Ash>Birch 3-1"], ["Cup"])
+    assert "different result" not in caplog.text
+
+
 def test_a_result_replaces_its_fixture_in_either_order(write):
     paths = [write(f"{HOME}2024-01-01,Ash,Birch,{s}\n", f"{len(s)}.csv") for s in (",", "3,1")]
     for order in (paths, paths[::-1]):

@@ -56,7 +56,7 @@ def test_aliases_and_the_sources_ids(write):
         ("2", "Bo"),
         ("5", "Cyril"),
     ]
-    with pytest.raises(InputError, match="Several competitors are named 'al'.*1, 3"):
+    with pytest.raises(InputError, match=r"Several competitors are named 'al'.*1, 3"):
         apply_aliases(games, {"Cy": "Al"})
 
 

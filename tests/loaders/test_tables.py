@@ -162,6 +162,30 @@ def test_a_sides_own_division_does_not_split_the_pool(write):
     assert column(games, "game_id") == ["400001", "400002"]
 
 
+@pytest.mark.parametrize(
+    ("header", "first", "second"),
+    [
+        ("Home,Draw,Away", "1.5,3.2,6", "2.1,3,3.3"),
+        ("division,conference", "TRUE,1", "FALSE,0"),
+        ("comment", "injury to the keeper", "postponed once"),
+        ("status", "F", "Final/OT"),
+        ("id,name,played", "1,Opener,12", "2,Derby,13"),
+        ("league", "North", "Cup"),
+    ],
+)
+def test_columns_that_only_look_like_roles(write, header, first, second):
+    text = f"{header},team1,team2,score1,score2\n{first},Ash,Birch,3,1\n{second},Ash,Cedar,0,2\n"
+    games = read(write(text))
+    assert results(games) == SCORED
+    assert set(games.to_frame().select("division", "rated", "result").rows()) == {("", True, None)}
+    assert not games.competitors["conference"].count()
+
+
+def test_men_and_women_are_ranked_apart(write):
+    games = read(write("gender,division,winner,loser\nM,I,Ash,Birch\nW,I,Birch,Ash\n"))
+    assert column(games, "division") == ["M I", "W I"]
+
+
 def test_weight_is_importance_or_a_weight_class(write):
     games = read(write("winner,loser,weight\nAsh,Birch,2\nCedar,Ash,0.5\n"))
     assert column(games, "weight") == [2, 0.5]
@@ -216,6 +240,8 @@ def test_map_can_leave_a_column_out(write):
         ("home,away,x,y\nAsh,Birch,3,1\n", {}, "no column says who won"),
         ("home,away,result\nAsh,Birch,7\n", {}, "'7' does not say whether Ash or Birch won"),
         ("team1,team2,winner\nAsh,Birch,0\nAsh,Elm,1\n", {}, "could count the sides from 0"),
+        ("us,them\nA,B\nB,C\n", {}, "cannot tell which columns"),
+        ("us,them,x,y\nRed,Blue,3,1\nRed,Green,2,1\n", {}, "cannot tell which columns"),
         ("team,W,L\nAsh,3,1\n", {}, "cannot tell which columns"),
         ("a,b\nAsh,Birch\n", {"columns": {"winer": "a"}}, "Did you mean 'winner'"),
         ("one,two\nAsh,Birch\n", {"columns": {"winner": "onw"}}, "no column 'onw'"),
