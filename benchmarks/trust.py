@@ -5,9 +5,10 @@ abilities and noise, constant strengths and no mismatches by design.
 """
 
 import datetime
-from collections.abc import Iterator
+import logging
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import polars as pl
@@ -16,7 +17,7 @@ import graphrank
 from benchmarks.harness import Options
 from graphrank.games import Games
 
-METHODS = ("strength", "colley", "rpi", "massey", "bradley-terry", "elo", "pagerank", "win-pct")
+METHODS = ("strength", "colley", "rpi", "massey", "elo", "pagerank")
 SEASONS = 40
 DAYS = 120
 
@@ -47,6 +48,11 @@ WORLDS = (
     World("two leagues", 2, 8, 8),
     World("two that never meet", 2, 10, 0, scores="points"),
     World("32 conferences", 32, 11, 1_000, scores="points"),
+)
+THINLY_LINKED = (
+    World("results, 16 links", links=16),
+    World("points, 16 links", links=16, scores="points"),
+    World("results, 120 links"),
 )
 
 
@@ -132,35 +138,38 @@ def coverage(world: World, method: str, seasons: int = SEASONS) -> float:
     return float(np.mean(covered))
 
 
-def rank_errors(world: World, method: str, count: int, seasons: int) -> np.ndarray:
-    """Per season, the mean rank error as it is, after random links, and after suggested ones."""
-    errors = []
+def rank_errors(world: World, methods: Sequence[str], count: int, seasons: int) -> np.ndarray:
+    """By method and season, mean rank errors: as it is, with random links, with suggested ones."""
+    errors = np.empty((len(methods), seasons, 3))
     for seed in range(seasons):
         season = Season(world, seed)
         suggested = graphrank.suggest_games(season.games(), count)
         chosen = suggested.select("first_id", "second_id").cast(pl.Int64).to_numpy()
         day = np.full(count, DAYS)
         extras = [[], [season.play(season.cross_pairs(count), day)], [season.play(chosen, day)]]
-        rankings = [graphrank.rank(season.games(*extra), method) for extra in extras]
-        errors.append([(r["rank"] - season.true_ranks(r)).abs().mean() for r in rankings])
-    return np.array(errors)
+        for (row, method), (column, extra) in product(enumerate(methods), enumerate(extras)):
+            ranking = graphrank.rank(season.games(*extra), method)
+            errors[row, seed, column] = (ranking["rank"] - season.true_ranks(ranking)).abs().mean()
+    return errors
 
 
-def suggestion_row(world: World, method: str, count: int) -> dict[str, object]:
-    before, random, suggested = rank_errors(world, method, count, 5 * SEASONS).T
-    return {
-        "world": world.name,
-        "method": method,
-        "games": count,
-        "error": before.mean(),
-        "after_random": random.mean(),
-        "after_suggested": suggested.mean(),
-        "advantage": np.mean(random - suggested),
-        "advantage_se": np.std(random - suggested, ddof=1) / np.sqrt(len(before)),
-    }
+def suggestion_rows(world: World) -> Iterator[dict[str, object]]:
+    methods = METHODS[:2]
+    for method, errors in zip(methods, rank_errors(world, methods, 20, 100), strict=True):
+        before, random, suggested = errors.T
+        yield {
+            "world": world.name,
+            "method": method,
+            "error": before.mean(),
+            "after_random": random.mean(),
+            "after_suggested": suggested.mean(),
+            "advantage": np.mean(random - suggested),
+            "advantage_se": np.std(random - suggested, ddof=1) / np.sqrt(len(before)),
+        }
 
 
 def run(options: Options) -> Iterator[pl.DataFrame]:
+    logging.getLogger("graphrank").setLevel(logging.ERROR)  # the same notes, thousands of times
     yield pl.DataFrame(
         [
             {"world": world.name}
@@ -168,11 +177,4 @@ def run(options: Options) -> Iterator[pl.DataFrame]:
             for world in WORLDS
         ]
     )
-    sparse = (
-        World("results, 16 links", links=16),
-        World("points, 16 links", links=16, scores="points"),
-        World("points, 120 links", scores="points"),
-    )
-    yield pl.DataFrame(
-        [suggestion_row(world, method, 20) for world in sparse for method in ("strength", "colley")]
-    )
+    yield pl.DataFrame([row for world in THINLY_LINKED for row in suggestion_rows(world)])

@@ -68,9 +68,8 @@ def _analyse(games: Games, spec: Spec) -> Links:
         means.append(mean_scores(circuit, scores[-1])[1])
         connectivity.append(circuit.algebraic_connectivity())
         if circuit.count > 1:
-            found = compare_conferences(
-                circuit, scores[-1], Rerating(games, pool, rated.graph, spec)
-            )
+            rate = Rerating(games, pool, rated.graph, spec, rated.ratings[0].iterations)
+            found = compare_conferences(circuit, scores[-1], rate)
             pairs.append(found.with_columns(pl.col("stronger", "weaker") + conferences))
         group[rows] += conferences
         conferences += circuit.count

@@ -20,8 +20,9 @@ from graphrank.network.batches import tie_margin
 from graphrank.ratings.spec import Spec
 
 # The games that may be rated again for one pool, counting each once for each time it is rated.
-GAMES_RATED_IF_LINEAR, GAMES_RATED_OTHERWISE = 30_000_000, 1_500_000
+GAMES_RATED_IF_LINEAR, GAMES_RATED_OTHERWISE = 60_000_000, 1_500_000
 GAMES_A_CALL_COSTS = 3_000
+USUAL_ITERATIONS = 20
 
 
 class Rivalry(NamedTuple):
@@ -46,13 +47,15 @@ class Rerating:
     pool: Pool
     graph: Graph
     spec: Spec
+    iterations: int  # that the method took on the real results
     calls: int = 0
 
     def affords(self, calls: int) -> bool:
-        allowance = GAMES_RATED_IF_LINEAR if self.spec.method.linear else GAMES_RATED_OTHERWISE
-        return (self.calls + calls) * (
-            len(self._window[0].winner) + GAMES_A_CALL_COSTS
-        ) <= allowance
+        cost = len(self._window[0].winner) + GAMES_A_CALL_COSTS
+        if not self.spec.method.linear:
+            return (self.calls + calls) * cost <= GAMES_RATED_OTHERWISE
+        slowness = 1 + self.iterations // USUAL_ITERATIONS
+        return (self.calls + calls) * cost * slowness <= GAMES_RATED_IF_LINEAR
 
     def __call__(self, links: Sequence[int] | Ints) -> Floats:
         self.calls += 1
