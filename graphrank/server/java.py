@@ -46,6 +46,7 @@ def launch(home: Home, release: Release) -> int:
             stdout=log,
             stderr=log,
             start_new_session=True,
+            creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),  # the same, on Windows
         )
     threading.Thread(target=server.wait, daemon=True).start()  # leaves no zombie
     return server.pid

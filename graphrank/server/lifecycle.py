@@ -187,7 +187,8 @@ def _output(home: Home) -> str:
 def _record(home: Home) -> Record | None:
     try:
         written = json.loads(home.record_file.read_text())
-        return Record(*(int(written[name]) for name in Record._fields[:3]), bool(written["ready"]))
+        pid, bolt, http, ready = (int(written[name]) for name in Record._fields)
+        return Record(pid, bolt, http, bool(ready))
     except (FileNotFoundError, ValueError, TypeError, KeyError):
         return None
 

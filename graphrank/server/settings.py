@@ -82,7 +82,7 @@ def java_options() -> list[str]:
     opened = ["java.nio", "java.io", "sun.nio.ch", "java.util.concurrent"]
     return [
         f"-Xmx{memory().heap}m",
-        "-XX:+UseParallelGC",  # leaves more of a few cores to bulk loads than the default does
+        "-XX:+UseParallelGC",  # bulk loads want throughput rather than short pauses
         # The jars' checksums are verified, so their classes need not be at each start.
         "-XX:+UnlockDiagnosticVMOptions",
         "-XX:-BytecodeVerificationRemote",
@@ -118,6 +118,7 @@ def configuration(release: Release, ports: Ports) -> str:
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",  # or a stop takes 10 s
+        "db.shutdown_transaction_end_timeout": "100ms",  # a backup stops it holding our lock
         "dbms.security.http_static_content_security_policy_header": browser_policy,
         "browser.remote_content_hostname_whitelist": LOOPBACK,
         "browser.post_connect_cmd": f"style http://{http}/browser/graphrank.grass",

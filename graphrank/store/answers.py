@@ -24,6 +24,7 @@ def _series(name: str, values: Sequence[Any], brief: bool) -> pl.Series:
     """A typed column where the values agree on a type, and Python objects where they do not."""
     if not _types(values) <= SCALARS.keys():
         values = [_plain(value, brief) for value in values]
+    dtype: pl.List | type[pl.DataType] | None
     if _types(values) == {list}:
         inner = _dtype([item for value in values if value for item in value])
         dtype = None if inner is None else pl.List(inner)

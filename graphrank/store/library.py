@@ -37,7 +37,7 @@ class Query:
 
     @property
     def parameters(self) -> dict[str, Parameter]:
-        declared = {}
+        declared: dict[str, Parameter] = {}
         for line in PARAMETER.finditer(self.text):
             kind, default = line["kind"], line["default"]
             required = not (line["optional"] or default or kind == "pool")

@@ -2,12 +2,14 @@
 
 import os
 import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import graphrank
 from graphrank.server import lifecycle
-from graphrank.store.database import FORMAT
+from graphrank.store.database import FORMAT, connect
 from tests.library.cup import add_strangers, empty_graph, load_cup
 
 NODES = "MATCH (n) RETURN [id(n), labels(n), properties(n)] AS part ORDER BY id(n)"
@@ -83,6 +85,20 @@ def test_restore_gives_back_the_same_graph_and_refuses_a_newer_one(backup, saved
     assert str(replaced) in said
     assert "Upgrade graphrank" in run("db", "restore", replaced, code=1).stderr
     assert whole_graph() == saved["graph"]
+
+
+def test_a_backup_waits_for_the_writer_and_starts_the_server_again(backup, tmp_path):
+    database, before = connect(), lifecycle.status().pid
+    waiting = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN status"
+    with ThreadPoolExecutor() as pool:
+        with database.exclusive():
+            copying = pool.submit(graphrank.backup, tmp_path / "busy.dump")
+            while not database.read(waiting):
+                assert not copying.done()
+                time.sleep(0.02)
+            assert lifecycle.status().pid == before
+        assert copying.result().stat().st_size > 0
+    assert lifecycle.status().pid not in (None, before)
 
 
 def test_a_full_disk_leaves_no_backup_that_looks_whole(backup, tmp_path, monkeypatch, run):
