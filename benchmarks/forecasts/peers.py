@@ -114,13 +114,14 @@ class WholeHistory(Peer):
     """Coulom's incremental scheme: after each day, a Newton step for those who played."""
 
     choices: ClassVar = {"w2": (20, 3, 8, 60, 200), "initial_prior_wins": (0.5, 2)}
-    SWEEPS = 12
+    SWEEPS = 10
+    DAMPING = 0.01  # at its default of 1, a single Newton step hardly moves a long career
 
     def fit(self, games: Sequence[Game]) -> None:
         from whr import WHR
 
         warnings.filterwarnings("ignore", module="whr|benchmarks")
-        self.base = WHR(self.settings)
+        self.base = WHR(self.settings | {"hessian_damping": self.DAMPING})
         self._create(games)
         self.base.iterate(self.SWEEPS)
 
@@ -223,16 +224,27 @@ class KickScore(Peer):
         for _, day in groupby(games, key=lambda game: game.day):
             start = len(self.model.observations)
             fitters = [self.model.item[name].fitter for name in self._observe(list(day))]
+            known = [max(0, len(fitter.ts) - 1) for fitter in fitters]
             for fitter in fitters:
                 fitter.allocate()
             for observation in self.model.observations[start:]:
                 observation.ep_update()
-            for fitter in fitters:
-                fitter.fit()
+            for fitter, first in zip(fitters, known, strict=True):
+                self._resume(fitter, first)
 
     def log_odds(self, first: str, second: str, site: int, day: int, season: str) -> float:
         self._enter(first, second)
         return logit(self.model.probabilities([first], [second], t=day / 365)[0])
+
+    def _resume(self, fitter, first: int) -> None:
+        """The latest state that `fitter.fit()` would give, without going over the old ones."""
+        from kickscore.fitter.recursive import _fit
+
+        samples = (getattr(fitter, name)[first:] for name in ("ts", "ms", "vs", "ns", "xs"))
+        names = ("A", "Q", "m_p", "P_p", "m_f", "P_f", "m_s", "P_s")
+        states = (getattr(fitter, f"_{name}")[first:] for name in names)
+        _fit(*samples, fitter._h, fitter._I, *states)
+        fitter.is_fitted = True
 
     def _margin(self, game: Game) -> float:
         return 0.0 if game.drawn else game.margin or 1.0

@@ -22,6 +22,7 @@ STEPS_KEPT = 30  # or the links of this many steps like the present one, if that
 MOST_ITERATIONS = 200
 KINSHIP = 0.85  # the share of a newcomer's prior that follows its opponents, once it has many
 FEW_LINKS = 4
+RAW = 0.03  # a competitor is new while its prior is this share of all that is known of it
 
 
 class Links(NamedTuple):
@@ -34,7 +35,7 @@ class Links(NamedTuple):
 
 class Solution(NamedTuple):
     shift: Floats
-    kin: Matrix  # how the prior ties opponents together
+    kin: Matrix | None  # how the prior ties opponents together
 
 
 class Belief:
@@ -48,6 +49,7 @@ class Belief:
         none = np.zeros(0, np.intp)
         self._links = Links(none, none, np.zeros(0), np.zeros(0), none)
         self._steps = 0
+        self._has_newcomers = False
 
     def start(self, who: Ints, variance: float) -> None:
         """Give competitors who have no links yet this variance."""
@@ -80,10 +82,12 @@ class Belief:
         self._own = np.maximum(1 / variance - explained, np.minimum(self._own * kept, 1 / variance))
         for figure in (self._prior, self._gained, self._drawn):
             figure *= kept
+        raw = self._prior * variance > RAW
+        self._has_newcomers = bool(raw.take(first).any() or raw.take(second).any())
         self._steps += 1
         blank = np.zeros(len(first))
-        added = (first, second, blank, blank, np.full(len(first), self._steps, np.int32))
-        self._links = Links._make(map(np.concatenate, zip(links, added, strict=True)))
+        added = Links(first, second, blank, blank, np.full(len(first), self._steps, np.int32))
+        self._links = Links._make(np.concatenate(pair) for pair in zip(links, added, strict=True))
 
     def solve(self, precision: Floats, force: Floats, tolerance: float) -> Solution:
         """How far each rating moves under this force, if the new games have these precisions."""
@@ -91,20 +95,24 @@ class Belief:
         weight[-len(precision) :] = precision
         floor[-len(precision) :] = FAINTEST_LINK * precision
         degree = totals(first, weight, size) + totals(second, weight, size)
-        reach = np.sqrt(KINSHIP * np.minimum(self._prior, self._own) / (degree + FEW_LINKS))
-        kin = Matrix(size, first, second, weight * reach.take(first) * reach.take(second))
         diagonal = self._own + degree
-        system = Laplacian(diagonal, kin.with_values(weight + kin.values))
-        force = force + kin.both_ways(self._gained) - self._drawn
-        goal = tolerance * np.abs(force / diagonal).max()
-        shift = conjugate_gradients(system, (1 / diagonal).__mul__, force, goal, MOST_ITERATIONS)
+        kin, ties = None, weight
+        if self._has_newcomers:
+            reach = np.sqrt(KINSHIP * np.minimum(self._prior, self._own) / (degree + FEW_LINKS))
+            kin = Matrix(size, first, second, weight * reach.take(first) * reach.take(second))
+            force = force + kin.both_ways(self._gained) - self._drawn
+            ties = weight + kin.values
+        system, scale = Laplacian(diagonal, Matrix(size, first, second, ties)), 1 / diagonal
+        goal = tolerance * np.abs(force * scale).max()
+        shift = conjugate_gradients(system, scale.__mul__, force, goal, MOST_ITERATIONS)
         return Solution(shift.values, kin)
 
     def settle(self, solution: Solution, variance: Floats) -> None:
         """Accept the last solution, and the variances that go with it."""
         self.variance, self._settled = variance, variance.copy()
         self._gained += solution.shift
-        self._drawn = solution.kin.both_ways(self._gained)
+        if solution.kin is not None:
+            self._drawn = solution.kin.both_ways(self._gained)
 
 
 def through(precision: Floats, variance: Floats) -> Floats:

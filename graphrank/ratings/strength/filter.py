@@ -11,14 +11,16 @@ from graphrank.ratings.matchups import Forecast, Matchups
 from graphrank.ratings.strength import tuning
 from graphrank.ratings.strength.field import Field
 from graphrank.ratings.strength.margins import FIRST_MARGIN, Scale
-from graphrank.ratings.strength.odds import Odds, Outlook
+from graphrank.ratings.strength.odds import Odds, outlook
 from graphrank.ratings.strength.timeline import BREAK, YEAR, Step, Timeline
 from graphrank.ratings.strength.update import Evidence, Update, weigh
-from graphrank.sparse import Floats, Ints, totals
+from graphrank.sparse import Bools, Floats, Ints, totals
 
 NOISE, NOISE_GAMES = 0.7, 20.0  # its share of all variance at first, and the games that is worth
 NOISE_MEMORY = 1_500
 LEAST_NOISE, MOST_NOISE = 0.02, 1.5
+# The settings are reviewed after so many games, or this share of all so far if that is fewer.
+REVIEW_GAMES, REVIEW_SHARE = 200, 0.02
 BATCH = 8_192  # games whose slopes are held at once
 
 
@@ -33,6 +35,7 @@ class Filter:
         self.noise, self._noise_games = NOISE, NOISE_GAMES
         self.begun = np.zeros(self.roster.season.max(initial=0) + 1, bool)  # for each season
         self.day = self.last_day = math.nan
+        self._games = self._reviewed = 0
 
     def copy(self) -> Filter:
         return deepcopy(self, {id(self.roster): self.roster})
@@ -56,14 +59,21 @@ class Filter:
         lead = rating.take(winner) - rating.take(loser)
         lead += circumstances @ settings[tuning.CIRCUMSTANCES]
         variance = field.belief.variance.take(winner) + field.belief.variance.take(loser)
-        outlook = Outlook(lead, variance, games.site, self.noise, self.scale.draw_width)
-        self.odds.learn(outlook, games.weight * ~games.drawn)
+        expected = outlook(lead, variance, site, self.noise, self.scale.draw_width)
+        self.odds.note(expected, games.weight * ~games.drawn)
 
-        ranges = self.scale.ranges(games.grade, games.weight)
+        self._games += len(site)
+        fresh = self._games - self._reviewed
+        is_due = fresh >= min(REVIEW_GAMES, REVIEW_SHARE * self._games)
+        ranges = self.scale.ranges(games.grade, games.weight, is_due)
         evidence = Evidence(winner, loser, games.weight, lead, *ranges, games.grade >= FIRST_MARGIN)
         update = weigh(field.belief, evidence, self.noise, settings[tuning.WIN_BONUS])
         field.mean += update.shift
-        self._tune(winner, loser, traits, circumstances, update)
+        self._trace(winner, loser, traits, circumstances, update)
+        if is_due:
+            self._reviewed = self._games
+            self.odds.review()
+            field.retune(self.tuner.review(fresh))
         share = np.minimum(games.weight, 1)
         self._tune_noise(update.excess, share)
         surprise = share * update.surprise
@@ -103,17 +113,15 @@ class Filter:
             variance[is_new] = math.exp(settings[tuning.SPREAD])
         rating = mean + (field.traits(today) @ settings[tuning.TRAITS]).take(sides)
         # Games hidden by a cutoff may lie between, and then nobody's rest is known.
-        knows_rest = matchups.day <= matchups.cutoff
-        circumstances = self._circumstances(*sides, matchups.site, matchups.day, knows_rest)
+        knows_rest, site = matchups.day <= matchups.cutoff, matchups.site.astype(np.float64)
+        circumstances = self._circumstances(sides[0], sides[1], site, matchups.day, knows_rest)
         lead = rating[0] - rating[1] + circumstances @ settings[tuning.CIRCUMSTANCES]
-        outlook = Outlook(
-            lead, variance[0] + variance[1], matchups.site, self.noise, self.scale.draw_width
-        )
+        expected = outlook(lead, variance[0] + variance[1], site, self.noise, self.scale.draw_width)
         known = ~(is_new[0] & is_new[1]) & (lead != 0)
-        return Forecast(*self.odds.chances(outlook), lead * self.scale.unit(), known)
+        return Forecast(*self.odds.chances(expected), lead * self.scale.unit, known)
 
     def _circumstances(
-        self, first: Ints, second: Ints, site: Floats, day: Floats | float, knows_rest: object
+        self, first: Ints, second: Ints, site: Floats, day: Floats | float, knows_rest: Bools | bool
     ) -> Floats:
         """A column for each of the settings in CIRCUMSTANCES."""
         field = self.field
@@ -125,7 +133,7 @@ class Filter:
         roster = self.roster
         return Field(roster.competitor.max(initial=0) + 1, roster.group.max(initial=0) + 1)
 
-    def _is_new_season(self, season: Ints, day: Floats | float) -> np.ndarray:
+    def _is_new_season(self, season: Ints, day: Floats | float) -> Bools:
         if not self.roster.has_seasons:
             return np.full(len(season), day - self.last_day > BREAK)
         return ~self.begun.take(season) & self.begun.any()
@@ -157,21 +165,20 @@ class Filter:
             entry = field.entry(field.group.take(who), met.take(who) / games.take(who))
             field.admit(who, entry, self.tuner.values)
 
-    def _tune(
+    def _trace(
         self, winner: Ints, loser: Ints, traits: Floats, circumstances: Floats, update: Update
     ) -> None:
-        """Move the settings the way that would have forecast these games better."""
+        """Note which settings would have forecast these games better, and carry the slopes on."""
         field, count = self.field, len(tuning.SETTINGS)
         before = field.slopes.copy()
         before[:, tuning.TRAITS] += traits
-        gradient, information = np.zeros(count), np.zeros((count, count))
+        force, precision = update.force / self.noise, update.precision / self.noise
         columns, flat = np.arange(count), field.slopes.reshape(-1)
         for start in range(0, len(winner), BATCH):
             part = slice(start, start + BATCH)
             slopes = before.take(winner[part], axis=0) - before.take(loser[part], axis=0)
             slopes[:, tuning.CIRCUMSTANCES] += circumstances[part]
-            gradient += update.force[part] @ slopes
-            information += slopes.T * update.precision[part] @ slopes
+            self.tuner.note(force[part] @ slopes, slopes.T * precision[part] @ slopes)
             # A lead that a setting raises is a surprise that it lowers, and so a smaller update.
             slopes[:, tuning.WIN_BONUS] -= update.win_surprise[part]
             for side, gain in ((winner, -update.gains[0][part]), (loser, update.gains[1][part])):
@@ -181,7 +188,6 @@ class Filter:
         force = totals(winner, update.force, size) - totals(loser, update.force, size)
         field.slopes[:, tuning.VARIANCES] += field.variance_slopes * (force * update.kept)[:, None]
         field.variance_slopes *= (update.kept**2)[:, None]
-        field.retune(self.tuner.learn(gradient / self.noise, information / self.noise, len(winner)))
 
     def _tune_noise(self, excess: Floats, weight: Floats) -> None:
         games = weight.sum()

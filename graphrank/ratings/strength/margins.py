@@ -19,7 +19,7 @@ OVERTIME = ("SV", "TB")
 PIN_BEATS = 0.3  # a fall can end an even bout, so it surely outranks only this share of wins
 GAME_IN_SETS = 0.01
 MEMORY = 1_500  # games over which scoring habits may change
-BLOWOUT_DAMPING = 0.1
+BLOWOUT_DAMPING, DAMPED_FROM = 0.1, 1.25
 FREAKS = 0.005  # the share of margins too large to say what is typical
 TYPICAL_SIZE = math.sqrt(2 / math.pi)  # of a standard normal draw
 
@@ -52,41 +52,38 @@ class Scale:
     """How often each grade has occurred lately, and so what it says of a performance."""
 
     def __init__(self, margins: Floats) -> None:
-        self.margins = margins
-        self.counts = np.zeros(FIRST_MARGIN + len(margins))
-        self.games = 0.0
         self.draw_rate = 0.0
         self.draw_width = 0.0  # performances within this of 0 are draws
+        self.unit = math.nan  # the points that one unit of performance is worth
+        self._margins = margins
+        self._counts, self._low, self._high = np.zeros((3, FIRST_MARGIN + len(margins)))
+        self._placed = np.zeros(len(self._counts), bool)
 
-    def ranges(self, grade: Ints, weight: Floats) -> tuple[Floats, Floats]:
+    def ranges(self, grade: Ints, weight: Floats, review: bool) -> tuple[Floats, Floats]:
         """Count these games in, and give the least and greatest performance of each winner."""
-        kept = math.exp(-len(grade) / max(MEMORY, 20 * len(grade)))
-        added = np.bincount(grade, weight, len(self.counts))
-        self.counts = kept * self.counts + added
-        self.games = kept * self.games + weight.sum()
-        self.draw_rate = self.counts[DRAWN] / (self.games + 1)
-        beyond = np.concatenate([[1.0, 1 - PIN_BEATS], self._share_above()])
+        self._counts *= math.exp(-len(grade) / max(MEMORY, 20 * len(grade)))
+        self._counts += np.bincount(grade, weight, len(self._counts))
+        if review or not self._placed.take(grade).all():
+            self._review()
+        return self._low.take(grade), self._high.take(grade)
+
+    def _review(self) -> None:
+        # Running sums are the same to the last bit whatever margins only later games have.
+        self.draw_rate = self._counts[DRAWN] / (np.cumsum(self._counts)[-1] + 1)
+        counts = self._counts[FIRST_MARGIN:]
+        running = np.cumsum(counts)
+        above = 1 - running / np.maximum(running[-1:], 1e-300)
+        if counts.any():
+            sizes = np.minimum(self._margins, self._margins[np.argmax(above <= FREAKS)])
+            typical = np.cumsum(counts * sizes)[-1] / running[-1]
+            self.unit = float(typical * (1 - self.draw_rate) / TYPICAL_SIZE)
+        beyond = np.concatenate([[1.0, 1 - PIN_BEATS], above])
         edges = exceeded_by((1 - self.draw_rate) * beyond)
         self.draw_width = edges[0]
-        is_open = beyond < 1e-12
         bounded = np.minimum(edges, 5)
-        edges = np.where(is_open, EDGE, edges - BLOWOUT_DAMPING * bounded * (bounded - 1.25))
-        width = edges[0]
-        low = np.concatenate([[-width, width, edges[1], width], edges[2:]])
-        high = np.concatenate([[width, EDGE, EDGE], edges[2:]])
-        return low.take(grade), high.take(grade)
-
-    def unit(self) -> float:
-        """The points that one unit of performance is worth; NaN before any game has a margin."""
-        counts = self.counts[FIRST_MARGIN:]
-        if not counts.any():
-            return math.nan
-        largest = self.margins[np.argmax(self._share_above() <= FREAKS)]
-        typical = np.cumsum(counts * np.minimum(self.margins, largest))[-1] / np.cumsum(counts)[-1]
-        return float(typical * (1 - self.draw_rate) / TYPICAL_SIZE)
-
-    def _share_above(self) -> Floats:
-        # Running sums are the same to the last bit whatever margins only later games have.
-        running = np.cumsum(self.counts[FIRST_MARGIN:])
-        share: Floats = 1 - running / np.maximum(running[-1:], 1e-300)
-        return share
+        damped = edges - BLOWOUT_DAMPING * bounded * (bounded - DAMPED_FROM)
+        edges = np.where(beyond < 1e-12, EDGE, damped)
+        draw, pin = edges[:2]
+        self._low = np.concatenate([[-draw, draw, pin, draw], edges[2:]])
+        self._high = np.concatenate([[draw, EDGE, EDGE], edges[2:]])
+        self._placed = self._counts > 0

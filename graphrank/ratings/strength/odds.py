@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 
 from graphrank.ratings.strength.normal import tail
 from graphrank.ratings.strength.tuning import Setting, Tuner
-from graphrank.sparse import Floats, Ints
+from graphrank.sparse import Floats
 
 # Margins and wins need not agree: a baseball host wins more often than it outscores its guest.
 CORRECTIONS = (
@@ -21,39 +19,45 @@ LONGEST_ODDS = 12.0  # as a log
 FURTHEST_LEAD = 6.0
 
 
-class Outlook(NamedTuple):
-    """What is expected of some games."""
-
-    lead: Floats
-    variance: Floats  # of the lead, in units of the noise
-    site: Ints
-    noise: float
-    draw_width: float
-
-
 class Odds:
+    """An outlook has a column for each game, and the rows that `outlook` gives."""
+
     def __init__(self) -> None:
         self.tuner = Tuner(CORRECTIONS)
+        self._outlooks: list[Floats] = []
+        self._weights: list[Floats] = []
 
-    def chances(self, outlook: Outlook) -> tuple[Floats, Floats]:
+    def chances(self, outlook: Floats) -> tuple[Floats, Floats]:
         """The chances of a win and of a draw."""
         log_odds, _, draw = self._reckon(outlook)
         return (1 - draw) / (1 + np.exp(-log_odds)), draw
 
-    def learn(self, outlook: Outlook, weight: Floats) -> None:
-        """Learn from games that the first side won; a draw has weight 0."""
-        log_odds, terms, _ = self._reckon(outlook)
-        missed = 1 / (1 + np.exp(log_odds))
-        information = terms * (weight * missed * (1 - missed)) @ terms.T
-        self.tuner.learn(terms @ (weight * missed), information, len(weight))
+    def note(self, outlook: Floats, weight: Floats) -> None:
+        """Keep games that the first side won until the next review; a draw has weight 0."""
+        self._outlooks.append(outlook)
+        self._weights.append(weight)
 
-    def _reckon(self, outlook: Outlook) -> tuple[Floats, Floats, Floats]:
-        lead, variance, site, noise, draw_width = outlook
-        sd = np.sqrt(noise * (1 + variance))
-        ahead, width = np.minimum(np.abs(lead) / sd, FURTHEST_LEAD), draw_width / sd
+    def review(self) -> None:
+        log_odds, terms, _ = self._reckon(np.hstack(self._outlooks))
+        weight, missed = np.hstack(self._weights), 1 / (1 + np.exp(log_odds))
+        self._outlooks, self._weights = [], []
+        information = terms * (weight * missed * (1 - missed)) @ terms.T
+        self.tuner.note(terms @ (weight * missed), information)
+        self.tuner.review(len(weight))
+
+    def _reckon(self, outlook: Floats) -> tuple[Floats, Floats, Floats]:
+        lead, width, doubt, site = outlook
+        ahead = np.minimum(np.abs(lead), FURTHEST_LEAD)
         win, loss, no_win = tail(np.array([width - ahead, width + ahead, ahead - width]))
         plain = np.sign(lead) * np.log(win / loss)
-        terms = np.array([plain, plain * (variance / (1 + variance) - USUAL_DOUBT), site])
+        terms = np.array([plain, plain * doubt, site])
         log_odds = plain + self.tuner.values @ terms
         log_odds = np.minimum(np.maximum(log_odds, -LONGEST_ODDS), LONGEST_ODDS)
         return log_odds, terms, np.minimum(no_win - loss, 1 - 1e-6)
+
+
+def outlook(lead: Floats, variance: Floats, site: Floats, noise: float, width: float) -> Floats:
+    """The lead and the width of a draw in standard deviations, the doubt, and the site."""
+    whole = 1 + variance
+    sd = np.sqrt(noise * whole)
+    return np.array([lead / sd, width / sd, variance / whole - USUAL_DOUBT, site])

@@ -63,7 +63,7 @@ class Standings:
         }
 
     def _unit(self) -> float:
-        unit = self._filter.scale.unit()
+        unit = self._filter.scale.unit
         return 1.0 if math.isnan(unit) else unit
 
     def _record(self, nodes: Ints) -> None:

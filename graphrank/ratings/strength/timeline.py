@@ -31,7 +31,8 @@ class Roster(NamedTuple):
     @classmethod
     def of(cls, graph: Graph) -> Roster:
         if graph.games is None:
-            return cls(np.arange(graph.size), *np.zeros((2, graph.size), np.intp), False)
+            none = np.zeros(graph.size, np.intp)
+            return cls(np.arange(graph.size), none, none, False)
         listed = graph.games.competitors
         seasons = sorted(listed["season"].unique(), key=season_order)
         numbered = listed.select(
@@ -97,7 +98,7 @@ class Timeline:
         order = np.argsort(days, kind="stable")
         columns = (graph.winner, graph.loser, graph.site, graph.weight, graph.drawn, grade)
         order = order if graph.weight.all() else order[graph.weight[order] > 0]
-        results = Results(order, *(column[order] for column in columns))
+        results = Results._make([order, *(column[order] for column in columns)])
         return cls(roster, margins, results, days[order], dated[order])
 
     def daily(self) -> Iterator[Step]:
@@ -121,12 +122,11 @@ class Timeline:
         games_each = np.cumsum(np.repeat(2 / np.array(active), counts))[starts]
         seasons = self.roster.season[self.results.winner]
         marks = [games_each // GAMES_EACH, days // BREAK, np.maximum.reduceat(seasons, starts)]
-        opens: Bools = np.diff(marks, prepend=np.nan).any(axis=0)
-        return opens
+        return np.asarray(np.diff(marks, prepend=np.nan).any(axis=0))
 
     def _competitors(self, games: slice) -> int:
         nodes = np.concatenate([self.results.winner[games], self.results.loser[games]])
-        return np.count_nonzero(np.bincount(self.roster.competitor[nodes]))
+        return int(np.count_nonzero(np.bincount(self.roster.competitor[nodes])))
 
 
 def _starts(values: Floats) -> Ints:
@@ -143,8 +143,8 @@ def _season_ends(days: Floats, season: Ints) -> Floats:
     ends = np.full(season.max() + 1, np.nan)
     np.fmax.at(ends, season, days + 1)
     known = np.flatnonzero(~np.isnan(ends))
-    years = YEAR * np.arange(len(ends))
+    years: Floats = YEAR * np.arange(len(ends), dtype=np.float64)
     if not len(known):
         return years
-    ends = years + np.interp(years, years[known], ends[known] - years[known])
-    return ends.round()
+    filled: Floats = years + np.interp(years, years[known], ends[known] - years[known])
+    return filled.round()

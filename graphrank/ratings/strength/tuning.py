@@ -66,20 +66,28 @@ class Tuner:
         self._covariance = np.diag(self._sd**2)
         self._yearly = np.diag((wander * self._sd) ** 2)
         self._identity = np.eye(len(settings))
+        self._gradient, self._information = np.zeros(len(settings)), 0 * self._identity
+        self._years = 0.0
 
     def age(self, years: float) -> None:
-        self._covariance += min(years, 1) * self._yearly
+        self._years += years
 
-    def learn(self, gradient: Floats, information: Floats, games: int) -> Floats:
-        """Take one step up the log-likelihood of some new games, and return it."""
-        covariance = self._covariance
-        covariance = np.linalg.solve(self._identity + covariance @ information, covariance)
+    def note(self, gradient: Floats, information: Floats) -> None:
+        """Add some games' share of the slope and the curvature of the log-likelihood."""
+        self._gradient += gradient
+        self._information += information
+
+    def review(self, games: int) -> Floats:
+        """Take one step on what has been noted of so many games, and return it."""
+        covariance = self._covariance + min(self._years, 1) * self._yearly
+        covariance = np.linalg.solve(self._identity + covariance @ self._information, covariance)
         self._covariance = (covariance + covariance.T) / 2
-        step = self._covariance @ gradient
+        step = self._covariance @ self._gradient
+        self._years = self._gradient[:] = self._information[:] = 0.0
         # Slopes hold only nearby, so one odd day must not carry the settings far.
         allowed = min(2, LONGEST_STRIDE * max(1, games / GAMES_A_STRIDE))
         step /= max(1, np.abs(step / self._sd).max() / allowed)
         before = self.values
-        self.values = np.minimum(np.maximum(before + step, self._least), self._most)
+        self.values = np.clip(before + step, self._least, self._most)
         moved: Floats = self.values - before
         return moved
