@@ -111,9 +111,11 @@ class Field:
         growth = self.variance_slopes @ step[tuning.VARIANCES] / self.belief.variance
         self.belief.rescale(np.exp(np.minimum(np.maximum(growth, -1), 1)))
 
-    def note(self, day: float, sides: Ints, others: Ints, surprise: Floats, site: Floats) -> None:
-        """Record the games just rated, given once from each side."""
+    def note(self, day: float, winner: Ints, loser: Ints, surprise: Floats, site: Ints) -> None:
+        """Record the games just rated."""
         size = len(self.mean)
+        sides, others = np.concatenate([winner, loser]), np.concatenate([loser, winner])
+        surprise, site = np.concatenate([surprise, -surprise]), np.concatenate([site, -site])
         games = np.bincount(sides, minlength=size)
         self.played += games
         self.activity += games
@@ -122,7 +124,7 @@ class Field:
         met = totals(sides, self.mean.take(others), size) - games * self.company
         self.company += met / (np.maximum(np.minimum(self.played, COMPANY_GAMES), games) + 2)
         self.home_surprise += totals(sides, surprise * site, size)
-        self.home_games += totals(sides, np.abs(site), size)
+        self.home_games += totals(sides, site != 0, size)
         # Newcomers tend to enter low and leave lower, which would otherwise inflate the scale.
         share = self.activity / self.activity.sum()
         self.mean -= share @ self.mean

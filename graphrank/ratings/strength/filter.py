@@ -9,11 +9,12 @@ import numpy as np
 
 from graphrank.ratings.matchups import Forecast, Matchups
 from graphrank.ratings.strength import tuning
+from graphrank.ratings.strength.batches import batches
 from graphrank.ratings.strength.field import Field
 from graphrank.ratings.strength.margins import FIRST_MARGIN, Scale
 from graphrank.ratings.strength.odds import Odds, outlook
 from graphrank.ratings.strength.timeline import BREAK, YEAR, Step, Timeline
-from graphrank.ratings.strength.update import Evidence, Update, weigh
+from graphrank.ratings.strength.update import Evidence, Update, net, weigh
 from graphrank.sparse import Bools, Floats, Ints, totals
 
 NOISE, NOISE_GAMES = 0.7, 20.0  # its share of all variance at first, and the games that is worth
@@ -21,7 +22,6 @@ NOISE_MEMORY = 1_500
 LEAST_NOISE, MOST_NOISE = 0.02, 1.5
 # The settings are reviewed after so many games, or this share of all so far if that is fewer.
 REVIEW_GAMES, REVIEW_SHARE = 200, 0.02
-BATCH = 8_192  # games whose slopes are held at once
 
 
 class Filter:
@@ -41,44 +41,21 @@ class Filter:
         return deepcopy(self, {id(self.roster): self.roster})
 
     def learn(self, step: Step) -> None:
-        games, who = step.results, self.roster.competitor
+        games, competitor = step.results, self.roster.competitor
         self._advance(step, self.roster.season.take(games.winner))
-        field, site = self.field, games.site.astype(np.float64)
-        nodes = np.concatenate([games.winner, games.loser])
-        sides = who.take(nodes)
-        winner, loser = sides[: len(site)], sides[len(site) :]
-        others = np.concatenate([loser, winner])
-        field.group[sides] = self.roster.group.take(nodes)
-        self._admit(sides, others)
-
-        settings = self.tuner.values
-        traits = field.traits(step.day)
-        rating = field.mean + traits @ settings[tuning.TRAITS]
-        is_one_day = step.first_day == step.last_day
-        circumstances = self._circumstances(winner, loser, site, step.day, is_one_day)
-        lead = rating.take(winner) - rating.take(loser)
-        lead += circumstances @ settings[tuning.CIRCUMSTANCES]
-        variance = field.belief.variance.take(winner) + field.belief.variance.take(loser)
-        expected = outlook(lead, variance, site, self.noise, self.scale.draw_width)
-        self.odds.note(expected, games.weight * ~games.drawn)
-
-        self._games += len(site)
+        winner, loser = competitor.take(games.winner), competitor.take(games.loser)
+        self.field.group[winner] = self.roster.group.take(games.winner)
+        self.field.group[loser] = self.roster.group.take(games.loser)
+        self._admit(winner, loser)
+        self._games += len(winner)
         fresh = self._games - self._reviewed
         is_due = fresh >= min(REVIEW_GAMES, REVIEW_SHARE * self._games)
-        ranges = self.scale.ranges(games.grade, games.weight, is_due)
-        evidence = Evidence(winner, loser, games.weight, lead, *ranges, games.grade >= FIRST_MARGIN)
-        update = weigh(field.belief, evidence, self.noise, settings[tuning.WIN_BONUS])
-        field.mean += update.shift
-        self._trace(winner, loser, traits, circumstances, update)
+        surprise = self._rate(step, winner, loser, is_due)
         if is_due:
             self._reviewed = self._games
             self.odds.review()
-            field.retune(self.tuner.review(fresh))
-        share = np.minimum(games.weight, 1)
-        self._tune_noise(update.excess, share)
-        surprise = share * update.surprise
-        both_ways = (np.concatenate([each, -each]) for each in (surprise, site))
-        field.note(step.day, sides, others, *both_ways)
+            self.field.retune(self.tuner.review(fresh))
+        self.field.note(step.day, winner, loser, surprise, games.site)
 
     def ratings(self) -> tuple[Floats, Floats]:
         """Each competitor's rating now and its standard deviation, in units of performance."""
@@ -113,15 +90,15 @@ class Filter:
             variance[is_new] = math.exp(settings[tuning.SPREAD])
         rating = mean + (field.traits(today) @ settings[tuning.TRAITS]).take(sides)
         # Games hidden by a cutoff may lie between, and then nobody's rest is known.
-        knows_rest, site = matchups.day <= matchups.cutoff, matchups.site.astype(np.float64)
+        knows_rest, site = matchups.day <= matchups.cutoff, matchups.site
         circumstances = self._circumstances(sides[0], sides[1], site, matchups.day, knows_rest)
         lead = rating[0] - rating[1] + circumstances @ settings[tuning.CIRCUMSTANCES]
-        expected = outlook(lead, variance[0] + variance[1], site, self.noise, self.scale.draw_width)
+        expected = self._outlook(lead, variance[0] + variance[1], site)
         known = ~(is_new[0] & is_new[1]) & (lead != 0)
         return Forecast(*self.odds.chances(expected), lead * self.scale.unit, known)
 
     def _circumstances(
-        self, first: Ints, second: Ints, site: Floats, day: Floats | float, knows_rest: Bools | bool
+        self, first: Ints, second: Ints, site: Ints, day: Floats | float, knows_rest: Bools | bool
     ) -> Floats:
         """A column for each of the settings in CIRCUMSTANCES."""
         field = self.field
@@ -154,16 +131,41 @@ class Filter:
         self.begun[season] = True
         self.day, self.last_day = step.day, step.last_day
 
-    def _admit(self, sides: Ints, others: Ints) -> None:
-        field = self.field
+    def _admit(self, winner: Ints, loser: Ints) -> None:
+        field, sides = self.field, np.concatenate([winner, loser])
         is_new = field.played.take(sides) == 0
         if is_new.any():
-            size, sides, others = len(field.mean), sides[is_new], others[is_new]
+            size, sides = len(field.mean), sides[is_new]
+            others = np.concatenate([loser, winner])[is_new]
             games = np.bincount(sides, minlength=size)
             who = np.flatnonzero(games)
             met = totals(sides, field.mean.take(others) * (field.played.take(others) > 0), size)
             entry = field.entry(field.group.take(who), met.take(who) / games.take(who))
             field.admit(who, entry, self.tuner.values)
+
+    def _rate(self, step: Step, winner: Ints, loser: Ints, is_due: bool) -> Floats:
+        """Move the ratings by this step's games, and give each game's surprise."""
+        games, field, settings = step.results, self.field, self.tuner.values
+        traits = field.traits(step.day)
+        rating = field.mean + traits @ settings[tuning.TRAITS]
+        is_one_day = step.first_day == step.last_day
+        circumstances = self._circumstances(winner, loser, games.site, step.day, is_one_day)
+        lead = rating.take(winner) - rating.take(loser)
+        lead += circumstances @ settings[tuning.CIRCUMSTANCES]
+        variance = field.belief.variance.take(winner) + field.belief.variance.take(loser)
+        self.odds.note(self._outlook(lead, variance, games.site), games.weight * ~games.drawn)
+
+        ranges = self.scale.ranges(games.grade, games.weight, is_due)
+        evidence = Evidence(winner, loser, games.weight, lead, *ranges, games.grade >= FIRST_MARGIN)
+        update = weigh(field.belief, evidence, self.noise, settings[tuning.WIN_BONUS])
+        field.mean += update.shift
+        self._trace(winner, loser, traits, circumstances, update)
+        share = np.minimum(games.weight, 1)
+        self._tune_noise(update.excess, share)
+        return share * update.surprise
+
+    def _outlook(self, lead: Floats, variance: Floats, site: Ints) -> Floats:
+        return outlook(lead, variance, site, self.noise, self.scale.draw_width)
 
     def _trace(
         self, winner: Ints, loser: Ints, traits: Floats, circumstances: Floats, update: Update
@@ -174,8 +176,7 @@ class Filter:
         before[:, tuning.TRAITS] += traits
         force, precision = update.force / self.noise, update.precision / self.noise
         columns, flat = np.arange(count), field.slopes.reshape(-1)
-        for start in range(0, len(winner), BATCH):
-            part = slice(start, start + BATCH)
+        for part in batches(len(winner)):
             slopes = before.take(winner[part], axis=0) - before.take(loser[part], axis=0)
             slopes[:, tuning.CIRCUMSTANCES] += circumstances[part]
             self.tuner.note(force[part] @ slopes, slopes.T * precision[part] @ slopes)
@@ -184,9 +185,8 @@ class Filter:
             for side, gain in ((winner, -update.gains[0][part]), (loser, update.gains[1][part])):
                 places = side[part, None] * count + columns
                 np.add.at(flat, places.ravel(), (slopes * gain[:, None]).ravel())
-        size = len(field.mean)
-        force = totals(winner, update.force, size) - totals(loser, update.force, size)
-        field.slopes[:, tuning.VARIANCES] += field.variance_slopes * (force * update.kept)[:, None]
+        pulled = net(winner, loser, update.force, len(field.mean)) * update.kept
+        field.slopes[:, tuning.VARIANCES] += field.variance_slopes * pulled[:, None]
         field.variance_slopes *= (update.kept**2)[:, None]
 
     def _tune_noise(self, excess: Floats, weight: Floats) -> None:

@@ -12,7 +12,7 @@ import polars as pl
 
 from graphrank.graph import Floats, Graph, Ints
 from graphrank.ratings.evidence import MARGIN_OF_RESULT
-from graphrank.ratings.strength.normal import EDGE, exceeded_by
+from graphrank.ratings.strength.normal import EDGE, TYPICAL_SIZE, exceeded_by
 
 DRAWN, UNSCORED, PINNED, FIRST_MARGIN = range(4)
 OVERTIME = ("SV", "TB")
@@ -21,7 +21,6 @@ GAME_IN_SETS = 0.01
 MEMORY = 1_500  # games over which scoring habits may change
 BLOWOUT_DAMPING, DAMPED_FROM = 0.1, 1.25
 FREAKS = 0.005  # the share of margins too large to say what is typical
-TYPICAL_SIZE = math.sqrt(2 / math.pi)  # of a standard normal draw
 
 
 def graded(graph: Graph, use_margins: bool) -> tuple[Floats, Ints]:

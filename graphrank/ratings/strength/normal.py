@@ -7,6 +7,7 @@ import numpy as np
 from graphrank.graph import Floats
 
 EDGE = 9.0  # stands in for infinity
+TYPICAL_SIZE = math.sqrt(2 / math.pi)  # of a draw from it
 STEPS = 256  # entries for each unit
 
 _GRID = np.arange(-EDGE * STEPS, EDGE * STEPS + 2) / STEPS

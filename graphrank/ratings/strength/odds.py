@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from graphrank.ratings.strength.batches import batches
 from graphrank.ratings.strength.normal import tail
 from graphrank.ratings.strength.tuning import Setting, Tuner
-from graphrank.sparse import Floats
+from graphrank.sparse import Floats, Ints
 
 # Margins and wins need not agree: a baseball host wins more often than it outscores its guest.
 CORRECTIONS = (
@@ -38,11 +39,13 @@ class Odds:
         self._weights.append(weight)
 
     def review(self) -> None:
-        log_odds, terms, _ = self._reckon(np.hstack(self._outlooks))
-        weight, missed = np.hstack(self._weights), 1 / (1 + np.exp(log_odds))
+        outlooks, weight = np.hstack(self._outlooks), np.hstack(self._weights)
         self._outlooks, self._weights = [], []
-        information = terms * (weight * missed * (1 - missed)) @ terms.T
-        self.tuner.note(terms @ (weight * missed), information)
+        for part in batches(len(weight)):
+            log_odds, terms, _ = self._reckon(outlooks[:, part])
+            missed = 1 / (1 + np.exp(log_odds))
+            slope = weight[part] * missed
+            self.tuner.note(terms @ slope, terms * (slope * (1 - missed)) @ terms.T)
         self.tuner.review(len(weight))
 
     def _reckon(self, outlook: Floats) -> tuple[Floats, Floats, Floats]:
@@ -56,7 +59,7 @@ class Odds:
         return log_odds, terms, np.minimum(no_win - loss, 1 - 1e-6)
 
 
-def outlook(lead: Floats, variance: Floats, site: Floats, noise: float, width: float) -> Floats:
+def outlook(lead: Floats, variance: Floats, site: Ints, noise: float, width: float) -> Floats:
     """The lead and the width of a draw in standard deviations, the doubt, and the site."""
     whole = 1 + variance
     sd = np.sqrt(noise * whole)
