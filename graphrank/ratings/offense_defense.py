@@ -70,7 +70,8 @@ def efficiency(
 
 
 def pythagorean(offense: Floats, defense: Floats, exponent: float) -> Floats:
-    return 1 / (1 + (defense / offense) ** exponent)
+    with np.errstate(over="ignore"):  # infinite odds against are a chance of 0
+        return 1 / (1 + (defense / offense) ** exponent)
 
 
 def possessions(graph: Graph) -> Floats:
