@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 import numpy as np
 import polars as pl
@@ -13,18 +14,19 @@ import polars as pl
 from graphrank.errors import InputError
 from graphrank.evidence import between, from_each_side
 from graphrank.games import POOL, SIDES, Games, Pool
-from graphrank.graph import Floats, in_play
+from graphrank.graph import in_play
 from graphrank.narrowing import Narrowing, in_pools, narrow, season_order
-from graphrank.parallel import run_all
+from graphrank.progress import progress
 from graphrank.ranking import RatedPool, rate_pools, standings, tell
 from graphrank.ratings.rating import TIE, ranks
 from graphrank.ratings.spec import Spec, parse_method
 from graphrank.ratings.table import DEFAULT_METHOD
-from graphrank.rerating import affordable, rerater
+from graphrank.rerating import rerater
 from graphrank.sources import Source, gather
 
 log = logging.getLogger("graphrank")
-MOST_GAMES_WEIGHED = 200
+MOST_SECONDS = 10.0
+FEWEST_GAMES_WEIGHED = 2
 FEW_GAMES = 5
 
 
@@ -45,6 +47,12 @@ class Explanation:
         return in_words(self)
 
 
+class Place(NamedTuple):
+    pool: Pool
+    rows: list[int]  # of `competitors`, one per name
+    choice: str | None  # what to tell the user, if there were other pools
+
+
 def explain(
     source: Source,
     name: str,
@@ -59,10 +67,13 @@ def explain(
     """
     spec = parse_method(method)
     everything = gather(source, narrowing, history=spec.history)
-    pool, rows = locate(everything, [name] if versus is None else [name, versus])
+    pool, rows, choice = locate(everything, [name] if versus is None else [name, versus])
+    if choice:
+        log.info("%s", choice)
     _tell_of_unrated(everything, rows)
     ids = tuple(everything.competitors["id"].gather(rows))
-    games = in_play(narrow(everything, Narrowing(**pool._asdict()), spec.history))
+    only = Narrowing(competition=pool.competition, season=pool.season, division=pool.division)
+    games = in_play(narrow(everything, only, spec.history))
     (rated,) = rate_pools(games, [spec])
     tell([rated], [spec])
     if len(games) > len(rated.graph.winner):
@@ -79,8 +90,8 @@ def explain(
     )
 
 
-def locate(games: Games, names: Sequence[str]) -> tuple[Pool, list[int]]:
-    """The pool to speak of, with these names' rows: the latest season, then their busiest pool."""
+def locate(games: Games, names: Sequence[str]) -> Place:
+    """The pool to speak of: the latest season that they played, then their busiest pool in it."""
     counted = games.table.filter("rated", pl.col("weight") > 0)
     sides = np.concatenate([counted[side].to_numpy() for side in SIDES])
     played = np.bincount(sides, minlength=games.competitors.height)
@@ -107,11 +118,12 @@ def locate(games: Games, names: Sequence[str]) -> tuple[Pool, list[int]]:
     pool = max(shared, key=preference)
     if len(set(shared[pool])) < len(names):
         raise InputError(f"'{names[0]}' is on both sides. Name two different competitors.")
+    choice = None
     if differing := [part for part in POOL if len({getattr(p, part) for p in shared}) > 1]:
-        why = "the latest" if "season" in differing else "the busiest"
+        why = "the latest played" if "season" in differing else "the busiest"
         flags = " or ".join(f"--{part}" for part in differing)
-        log.info("Taking %s, %s of %d pools; %s picks another.", pool, why, len(shared), flags)
-    return pool, shared[pool]
+        choice = f"Taking {pool}, {why} of {len(shared)} pools; {flags} picks another."
+    return Place(pool, shared[pool], choice)
 
 
 def _tell_of_unrated(games: Games, rows: Sequence[int]) -> None:
@@ -144,33 +156,42 @@ def _worth(games: Games, rated: RatedPool, spec: Spec, own: pl.DataFrame) -> pl.
     """For each row of `own`, what its side's score and rank would be without that game."""
     inside = games.competitors.select(in_pools([rated.pool])).to_series().to_numpy()
     places = np.flatnonzero(inside[games.table["winner"].to_numpy()])
-    chosen = _most_telling(own, affordable(games, MOST_GAMES_WEIGHED))
-    if len(chosen) < (count := own["game"].n_unique()):
-        log.warning(
-            "Only the %d best wins and worst losses of these %s games are weighed, to save time.",
-            len(chosen),
-            f"{count:,}",
-        )
     rate = rerater(games, spec)
     scores, nodes = rated.ratings[0].scores, own["node"].to_numpy()
-
-    def without(game: int) -> tuple[Floats, Floats]:
-        others = rate(np.arange(len(games)) != places[game])[inside]
-        sides = nodes[own["game"].to_numpy() == game]
-        return scores[sides] - others[sides], ranks(others)[sides]
-
     effect, rank = np.full((2, own.height), np.nan)
-    for game, figures in zip(chosen, run_all(without, chosen, "Weighing games"), strict=True):
+    for game in _while_there_is_time(_most_telling_first(own)):
+        without = rate(np.arange(len(games)) != places[game])[inside]
         rows = own["game"].to_numpy() == game
-        effect[rows], rank[rows] = figures
+        effect[rows], rank[rows] = (scores - without)[nodes[rows]], ranks(without)[nodes[rows]]
     effect[np.abs(effect) <= TIE * np.abs(scores[nodes])] = 0
     worth = pl.DataFrame({"effect": effect, "rank_without": rank}, nan_to_null=True)
     return worth.cast({"rank_without": pl.Int64})
 
 
-def _most_telling(own: pl.DataFrame, most: int) -> list[int]:
-    """Games in turn from each side's best wins and its worst losses and draws."""
-    rank = pl.col("opponent_rank")
-    order = pl.when(pl.col("result") == "W").then(rank).otherwise(-rank).fill_null(np.inf)
-    turn = order.rank("ordinal").over("node", pl.col("result") == "W")
-    return own.sort(turn, "game")["game"].unique(maintain_order=True).head(most).to_list()
+def _most_telling_first(own: pl.DataFrame) -> list[int]:
+    """Games in turn from each side's best wins, its worst losses and draws, and its latest."""
+    rank, won = pl.col("opponent_rank"), pl.col("result") == "W"
+    surprise = pl.when(won).then(rank).otherwise(-rank).fill_null(np.inf)
+    newest_first = own.reverse()
+    turn = pl.min_horizontal(
+        surprise.rank("ordinal").over("node", won), pl.int_range(2, pl.len() + 2).over("node")
+    )
+    ordered = newest_first.sort(turn, maintain_order=True)
+    return ordered["game"].unique(maintain_order=True).to_list()
+
+
+def _while_there_is_time(games: Sequence[int]) -> Iterator[int]:
+    """Only a clock bounds every method. It counts processor time, which load does not change."""
+    deadline = time.thread_time() + MOST_SECONDS
+    with progress("Weighing games", len(games)) as advance:
+        for done, game in enumerate(games):
+            if done >= FEWEST_GAMES_WEIGHED and time.thread_time() >= deadline:
+                log.warning(
+                    "To save time, only %d of %d games are weighed: the best wins, the worst "
+                    "losses and the latest.",
+                    done,
+                    len(games),
+                )
+                return
+            yield game
+            advance(1)

@@ -12,12 +12,12 @@ from typing import Any, Unpack
 import polars as pl
 
 from graphrank.errors import InputError
-from graphrank.games import POOL, SIDES, Games, Pool
+from graphrank.games import POOL, SIDES, Games
 from graphrank.narrowing import Narrowing, in_pools
 from graphrank.ranking import rate_pools, standings, tell
 from graphrank.ratings.spec import parse_method
 from graphrank.ratings.table import DEFAULT_METHOD
-from graphrank.reasons import locate
+from graphrank.reasons import Place, locate
 from graphrank.sources import Source, gather
 
 log = logging.getLogger("graphrank")
@@ -51,12 +51,15 @@ def what_if(
     if not results:
         raise InputError(f"Give at least one result. {FORMS}")
     games = gather(source, narrowing, history=spec.history)
-    added = pl.concat(
-        _imagined(games, _understood(games, text))
-        for text in ([results] if isinstance(results, str) else results)
-    )
+    asked = [
+        _understood(games, text) for text in ([results] if isinstance(results, str) else results)
+    ]
+    places = [locate(games, [result.winner, result.loser]) for result in asked]
+    for choice in dict.fromkeys(place.choice for place in places if place.choice):
+        log.info("%s", choice)
+    added = pl.concat(_imagined(games, *both) for both in zip(asked, places, strict=True))
     sides = games.competitors[pl.concat(added[side] for side in SIDES).unique()]
-    pools = [Pool(*pool) for pool in sides.select(POOL).unique().rows()]
+    pools = [place.pool for place in places]
     competitors = games.competitors.with_columns(selected=in_pools(pools))
     actual = rate_pools(replace(games, competitors=competitors), [spec])
     if not actual:
@@ -119,9 +122,9 @@ def _readings(text: str) -> list[Result]:
     return readings
 
 
-def _imagined(games: Games, result: Result) -> pl.DataFrame:
+def _imagined(games: Games, result: Result, place: Place) -> pl.DataFrame:
     """The result as one row of `games.table`."""
-    pool, (winner, loser) = locate(games, [result.winner, result.loser])
+    pool, (winner, loser), _ = place
     inside = games.competitors.select(in_pools([pool])).to_series()
     played = games.table.filter(inside.gather(games.table["winner"]), "rated")
     last = played["date"].max()

@@ -8,11 +8,15 @@ from pathlib import Path
 from graphrank.errors import InputError
 
 
+def check_folder(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}. Make it, or choose another.")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft to write, which takes the place of `path` only if the block succeeds."""
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent}. Make it, or choose another.")
+    check_folder(path)
     with tempfile.TemporaryDirectory(prefix=".graphrank-", dir=path.parent) as folder:
         draft = Path(folder, path.name)
         yield draft

@@ -7,14 +7,14 @@ import os
 import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
 from graphrank.errors import GraphrankError, InputError
 from graphrank.games import POOL
-from graphrank.views.files import replacing
+from graphrank.views.files import check_folder, replacing
 from graphrank.views.text import printable
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ FORMATS = (".png", ".svg", ".pdf")
 MOST_ROWS = 60
 MOST_PANELS = 12
 BLUE, GREY = "#1d4f91", "#8a94a3"
-STYLE = {
+STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name such as $x$ is not a formula
     "text.usetex": False,
     "svg.fonttype": "none",
@@ -43,6 +43,7 @@ def check_plot(path: str | os.PathLike[str]) -> None:
     """Refuse what `save_plot` would, before the work that the plot is to show."""
     if Path(path).suffix.lower() not in FORMATS:
         raise InputError(f"Cannot tell how to draw '{path}'. End its name in {', '.join(FORMATS)}.")
+    check_folder(Path(path))
     try:
         import matplotlib  # noqa: F401
     except ImportError:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import graphrank
-from graphrank import rerating
+from graphrank import reasons
 from graphrank.errors import InputError
 from graphrank.views.text import printable
 from graphrank.views.words import listed, ordinal
@@ -130,18 +130,17 @@ def test_neo4j_gives_the_same_answer_as_the_file(run, database, league):
 
 
 def test_work_is_bounded_and_goes_to_the_most_telling_games(monkeypatch, caplog):
-    monkeypatch.setattr(rerating, "MOST_GAMES_RATED", 1)
+    monkeypatch.setattr(reasons, "MOST_SECONDS", 0)
     games = games_of("a>b a>c d>a e>a b>c b>d b>e d>e d>c e>c")
     weighed = graphrank.explain(games, "a", "colley").games.drop_nulls("effect")
     assert weighed["opponent"].to_list() == ["b", "e"]
-    assert "Only the 2 best wins and worst losses of these 4 games" in caplog.text
+    assert "only 2 of 4 games are weighed" in caplog.text
 
 
 def test_a_very_busy_player_gets_a_short_answer():
-    explanation = graphrank.explain(games_of("a>b b>a a>c " * 200), "a", "win-pct")
-    assert explanation.games.height == 600
-    assert explanation.games["effect"].count() == 200
-    assert "and 540 more" in str(explanation)
+    explanation = graphrank.explain(games_of("a>b b>a a>c " * 40), "a", "win-pct")
+    assert explanation.games["effect"].count() == 120
+    assert "and 60 more" in str(explanation)
 
 
 def test_forfeits_are_left_out_and_counted(caplog):

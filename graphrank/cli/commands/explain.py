@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 @click.option("--versus", metavar="NAME", help="Compare with this rival.")
 @options.one_method
 @options.games_input
-@options.scheduler
 @options.output_format
 def command(
     name: str,
