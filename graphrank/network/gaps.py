@@ -37,7 +37,9 @@ def mean_scores(circuit: Circuit, scores: Floats) -> tuple[Bools, Floats]:
     return members, sums / np.where(sizes, sizes, np.nan)
 
 
-def compare_conferences(circuit: Circuit, scores: Floats, rate: Rerating) -> pl.DataFrame:
+def compare_conferences(
+    circuit: Circuit, scores: Floats, rate: Rerating, reversals: bool
+) -> pl.DataFrame:
     """A row of `PAIRS` for each pair, with conferences as numbers."""
     graph, group, count = circuit.graph, circuit.group, circuit.count
     members, mean = mean_scores(circuit, scores)
@@ -68,12 +70,13 @@ def compare_conferences(circuit: Circuit, scores: Floats, rate: Rerating) -> pl.
     drawn = graph.drawn[links]
     teams = _split(np.flatnonzero(members), group[members], count)
     between = _split(links[~drawn], pair[~drawn], len(cells))
+    searched = dominates & reversals
     rivalries = [
         _rivalry(graph, teams[stronger[at]], teams[weaker[at]], between[at], worth, resistance[at])
-        for at in np.flatnonzero(dominates)
+        for at in np.flatnonzero(searched)
     ]
     found = np.full((len(cells), 2), np.nan)
-    found[dominates] = np.array(fewest_reversals(rivalries, scores, rate), float).reshape(-1, 2)
+    found[searched] = np.array(fewest_reversals(rivalries, scores, rate), float).reshape(-1, 2)
 
     def counted(chosen: Bools) -> Ints:
         return np.bincount(pair[chosen], minlength=len(cells))

@@ -40,24 +40,26 @@ def links(
     method: str = DEFAULT_METHOD,
     *,
     write: bool = True,
+    reversals: bool = True,
     **narrowing: Unpack[Narrowing],
 ) -> Links:
     """The ties between the conferences of each pool of `source`, or of Neo4j without one.
 
     Whole pools read from Neo4j get conference nodes and their links, unless `write` is false.
+    Counting `reversals` takes most of the time; without it, they are null.
     """
     spec = parse_method(method)
     games = partial(gather, source, narrowing, history=spec.history)
     if not (write and covers_stored_pools(source, narrowing)):
-        return _analyse(games(), spec)
+        return _analyse(games(), spec, reversals)
     from graphrank.store.network import holding, write_links
 
     with holding(narrowing) as database:
-        write_links(database, result := _analyse(games(), spec))
+        write_links(database, result := _analyse(games(), spec, reversals))
     return result
 
 
-def _analyse(games: Games, spec: Spec) -> Links:
+def _analyse(games: Games, spec: Spec, reversals: bool) -> Links:
     layout = Layout.of(games)
     pairs, scores, means, connectivity = [pl.DataFrame(schema=PAIRS)], [], [], []
     group = layout.group.copy()  # numbered through all pools
@@ -69,7 +71,7 @@ def _analyse(games: Games, spec: Spec) -> Links:
         connectivity.append(circuit.algebraic_connectivity())
         if circuit.count > 1:
             rate = Rerating(games, pool, rated.graph, spec, rated.ratings[0].iterations)
-            found = compare_conferences(circuit, scores[-1], rate)
+            found = compare_conferences(circuit, scores[-1], rate, reversals)
             pairs.append(found.with_columns(pl.col("stronger", "weaker") + conferences))
         group[rows] += conferences
         conferences += circuit.count

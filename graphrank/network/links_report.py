@@ -130,8 +130,11 @@ def _dominance(pool: Row, pairs: pl.DataFrame) -> str:
     def told(pair: Row) -> str:
         if not pair["games"]:
             end = "they never met"
+        elif pair["reversals_exact"] is None:
+            end = record(pair)
         elif pair["reversals"] is None:
-            end = f"{record(pair)}, and reversing those results would not end it"
+            would = "would" if pair["reversals_exact"] else "would probably"
+            end = f"{record(pair)}, and reversing those results {would} not end it"
         else:
             count = ("" if pair["reversals_exact"] else "about ") + str(pair["reversals"])
             end = f"{record(pair)}, and reversing {count} of those results would end it"

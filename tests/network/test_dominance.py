@@ -85,6 +85,11 @@ def test_any_method_agrees_with_rating_each_pattern(method, links):
         assert is_dominant(method, read_pattern(record["example"], 4))
 
 
+def test_methods_that_read_scores_see_one_to_nothing():
+    massey, isr = study_dominance(4, 2, ["massey", "isr"])["dominant"]
+    assert massey == isr > 0
+
+
 def test_counting_patterns():
     assert [count_patterns(7, links) for links in (2, 3, 5, 7)] == [3110940, 68938800, 3110940, 1]
     assert count_patterns(30, 1) is count_patterns(30, 15) is None

@@ -15,7 +15,7 @@ from benchmarks.trust import Season, World
 from graphrank.network import resistance, reversals, solver
 from graphrank.network.links_report import describe_links
 from tests.helpers import games_of
-from tests.network.seasons import results, shuffled, two_leagues
+from tests.network.seasons import results, round_robin, shuffled, two_leagues
 
 
 def laplacian(games):
@@ -110,6 +110,10 @@ def test_reversals_beyond_the_allowance_are_marked_as_estimates(monkeypatch):
     assert not found.pairs["reversals_exact"].item()
     assert abs(found.pairs["reversals"].item() - exact) <= 1
     assert "about" in describe_links(found)
+    skipped = graphrank.links(games, "colley", reversals=False).pairs
+    assert skipped.select("dominates", "reversals", "reversals_exact").rows() == [
+        (True, None, None)
+    ]
 
 
 def test_leagues_that_never_meet_have_no_gap():
@@ -142,6 +146,13 @@ def test_communities_stand_in_and_the_unaffiliated_form_a_group():
     assert sorted(found.conferences["conference"]) == [f"Community {n}" for n in (1, 2, 3)]
     partly = games_of("a>b b>c", competitors={"conference": ["X", "X", None]})
     assert graphrank.links(partly, "colley").pairs["weaker"].item() == "No conference"
+
+
+def test_visitors_do_not_blur_communities():
+    regulars = " ".join([round_robin("abcd"), round_robin("ijkl")] * 2)
+    found = graphrank.links(games_of(f"{regulars} a>i b>x j>y k>z"), "colley")
+    groups = found.members.group_by("conference").agg(pl.col("name").str.join())
+    assert dict(groups.rows()) == {"Community 2": "abcd", "Community 1": "ijkl", "Visitors": "xyz"}
 
 
 @given(results, st.lists(st.sampled_from(["X", "Y", "Z", None]), min_size=12, max_size=12))
