@@ -138,7 +138,10 @@ def _details(draft: Draft) -> list[pl.Series]:
         if role in draft:
             details[role] = draft.labels(role)
     if "game_id" in draft:
-        details["game_id"] = draft.labels("game_id", code)
+        ids = draft.cells["game_id"].cast(pl.String)
+        # Millions of ids are all distinct, and usually need no cleaning.
+        clean_already = ids.str.contains(r"^[A-Za-z_-]*[0-9][0-9A-Za-z_-]*$").all()
+        details["game_id"] = ids if clean_already else draft.labels("game_id", code)
     for role in draft.cells.columns:
         side, _, figure = role.partition("_")
         if side in SIDES and figure and figure not in (*OF_A_SIDE, *POOL, "kind"):

@@ -40,7 +40,7 @@ def with_ids(entries: pl.DataFrame) -> pl.DataFrame:
 
 def merge(entries: pl.DataFrame, uses: Index) -> tuple[pl.DataFrame, Index]:
     """The competitors, and the row among them of each entry. The commonest spelling is kept."""
-    keys = [*(part for part in POOL if entries[part].n_unique() > 1), "id"]
+    keys = [*(part for part in POOL if entries[part].hash().n_unique() > 1), "id"]
     order = entries.select(pl.arg_sort_by(keys)).to_series()
     ordered = entries[order]
     runs = ordered.select(pl.struct(keys).rle_id()).to_series()

@@ -15,6 +15,7 @@ from graphrank.reading.files import LONGEST_LINE, Origin
 from graphrank.reading.sheet import HEAD, Sheet, numbered
 
 SEPARATORS = "\t;,|"
+BLOCK = 2_000_000  # bytes
 MOST_COLUMNS = 20_000
 
 
@@ -60,12 +61,10 @@ def _well_quoted(text: bytes, separator: str) -> bool:
     if b'"' not in text:
         return True
     cell = rf'(?:"(?:[^"\n]|"")*"|[^"\n{separator}]*)'
-    return bool(
-        pl.Series([text])
-        .cast(pl.String)
-        .str.contains(rf"\A{cell}(?:[\n{separator}]{cell})*\z")
-        .item()
-    )
+    lines = pl.col("text").str.contains(rf"\A{cell}(?:[\n{separator}]{cell})*\z")
+    stream = io.BytesIO(text)
+    blocks = iter(lambda: stream.read(BLOCK) + stream.readline(), b"")
+    return all(pl.DataFrame({"text": [block.decode()]}).select(lines).item() for block in blocks)
 
 
 def _requoted(text: bytes, separator: str, origin: Origin) -> bytes:

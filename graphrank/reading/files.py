@@ -103,9 +103,9 @@ def _unpacked(content: bytes, name: str) -> bytes:
 
 def as_utf8(content: bytes, name: str) -> bytes:
     encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    # With next to no sample to judge, the first that fits is taken, however odd the names look.
+    # With no sample to judge, the first that fits is taken, however odd the names look.
     match = from_bytes(
-        content, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False
+        content, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False
     ).best()
     if match is None:
         raise InputError(f"{name} is neither text nor a known table. Save it as UTF-8 CSV.")

@@ -66,6 +66,7 @@ def _file_sheets(file: str, numbers: Iterator[int]) -> list[Sheet]:
 
 @contextmanager
 def _damaged(origin: Origin, kind: str, *errors: type[Exception]) -> Iterator[None]:
+    expected: tuple[type[BaseException], ...]
     expected = (PolarsError, PanicException, ValueError, OSError, RecursionError, *errors)
     try:
         yield

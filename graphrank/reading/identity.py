@@ -30,11 +30,11 @@ def in_order_of_play(rows: pl.DataFrame) -> pl.DataFrame:
 def one_row_per_game(rows: pl.DataFrame, problems: Problems) -> pl.DataFrame:
     """`first` and `second` are competitors; `own` marks rows that a side may list for itself."""
     several = rows["file"].min() != rows["file"].max()
-    repeated_ids = "game_id" in rows.columns and rows["game_id"].drop_nulls().is_duplicated().any()
+    repeated_ids = _has_repeated_ids(rows)
     if not (several or repeated_ids or rows["own"].any()):
         return rows
     keyed, id_ = _keyed(rows), pl.col("game_id")
-    listed_once = ~pl.col("meeting").is_duplicated()
+    listed_once = ~pl.col("meeting").is_in(pl.Series(_repeats(keyed["meeting"])).implode())
     if repeated_ids:
         listed_once &= id_.is_null() | id_.is_unique()
     suspects = keyed.remove(listed_once)
@@ -48,6 +48,17 @@ def one_row_per_game(rows: pl.DataFrame, problems: Problems) -> pl.DataFrame:
     kept = np.ones(rows.height, bool)
     kept[listings.remove("kept")["row"].to_numpy()] = False
     return (_completed(rows, listings) if several else rows).filter(kept)
+
+
+def _has_repeated_ids(rows: pl.DataFrame) -> bool:
+    return "game_id" in rows.columns and bool(_repeats(rows["game_id"].drop_nulls().hash()).size)
+
+
+def _repeats(hashes: pl.Series) -> np.ndarray:
+    """The hashes that occur again. Sorting millions is quicker than counting them."""
+    ordered = np.sort(hashes.to_numpy())
+    repeats: np.ndarray = ordered[1:][ordered[1:] == ordered[:-1]]
+    return repeats
 
 
 def _by_game(keyed: pl.DataFrame, *, mirrored: bool) -> pl.DataFrame:
@@ -89,6 +100,7 @@ def _keyed(rows: pl.DataFrame) -> pl.DataFrame:
     first, second = pl.col("first").cast(pl.Int64), pl.col("second").cast(pl.Int64)
     scores = [optional(f"{side}_score", pl.Float64) for side in ("first", "second")]
     winner = pl.col("sign") * (first - second).sign()
+    outcome = pl.struct(winner, high=pl.max_horizontal(scores), low=pl.min_horizontal(scores))
     keyed = rows.with_row_index("row").select(
         "row", "file", "line", "first", "own", "sign", "pool",
         optional("date", pl.Date),
@@ -96,7 +108,7 @@ def _keyed(rows: pl.DataFrame) -> pl.DataFrame:
         optional("source", pl.String),
         pair=pl.min_horizontal(first, second) * 2**31 + pl.max_horizontal(first, second),
         winner=winner,
-        outcome=pl.struct(winner, high=pl.max_horizontal(scores), low=pl.min_horizontal(scores)).hash(),
+        outcome=outcome.hash(),
         scored=scores[0].is_not_null(),
     )  # fmt: skip
     return keyed.with_columns(meeting=pl.struct("pair", "date", "source").hash())
@@ -121,7 +133,7 @@ def _is_two_sided(own: pl.DataFrame, among: int) -> bool:
 
 def without_shared_ids(rows: pl.DataFrame, problems: Problems) -> pl.DataFrame:
     """An id that games of different pairs share is no game's id, and must not merge them."""
-    if "game_id" not in rows.columns or not rows["game_id"].drop_nulls().is_duplicated().any():
+    if not _has_repeated_ids(rows):
         return rows
     id_ = pl.col("game_id")
     shared = (

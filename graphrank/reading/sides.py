@@ -66,7 +66,12 @@ def without_asides(
     rows = rows.with_columns(tidy(pl.col(roles).cast(pl.String)))
     known = np.zeros(len(odd), bool)
     known[names.places[np.tile(~suspect.to_numpy(), 2)]] = True
-    ends = cells.select("file", "line").filter(~suspect).group_by("file").max()
+    ends = (
+        cells.select("file", "line")
+        .filter(~suspect)
+        .group_by("file")
+        .agg(top=pl.col("line").min(), end=pl.col("line").max())
+    )
     rows = rows.with_columns(verdict=_verdict(names.values["name"].filter(known), ends, roles))
     verdict = pl.col("verdict")
     problem = pl.col("problem") if "problem" in roles else pl.lit(None, pl.String)
@@ -84,7 +89,12 @@ def _verdict(names: pl.Series, ends: pl.DataFrame, roles: list[str]) -> pl.Expr:
     """What each row is that may lack a side: blank, a note, a bye, bad, or a game after all."""
     first, second = (pl.col(side) for side in SIDES)
     known = tidy(pl.lit(names))
-    below = pl.col("line") > pl.col("file").replace_strict(*ends, default=2**32 - 1)
+    top, end = (
+        pl.col("file").replace_strict(ends["file"], ends[name], default=None)
+        for name in ("top", "end")
+    )
+    # Under the header may be a row of units, and under the games a footer.
+    outside = (pl.col("line") > end) | ((pl.col("line") < top) & first.is_null() & second.is_null())
     # A layout may fill other roles, such as the site, whatever the row holds.
     written = {*SIDES, *RESULTS, "second_score", "date", "season"} & set(roles)
     filled = pl.sum_horizontal(pl.col(*written).is_not_null())
@@ -111,7 +121,7 @@ def _verdict(names: pl.Series, ends: pl.DataFrame, roles: list[str]) -> pl.Expr:
         .then(pl.lit("game"))
         .when(familiar)
         .then(pl.lit("bad"))
-        .when((filled == 1) | totals | (below & ~dated.fill_null(False)))
+        .when((filled == 1) | totals | (outside & ~dated.fill_null(False)))
         .then(pl.lit("note"))
         .when(first.is_not_null(), second.is_not_null(), ~first.str.contains("^[-=_*]+$"))
         .then(pl.lit("game"))
@@ -133,9 +143,10 @@ def entries_of(
 
     entries, index = names
     if any(map(columns, SIDES)):
-        cells = draft.cells.with_columns(map(pl.Series, SIDES, np.split(index, 2)))
-        entries, index = distinct(both(cells, *({"name": s} | columns(s) for s in SIDES)))
-        entries = entries.with_columns(names.values["name"].gather(entries["name"].cast(pl.UInt32)))
+        details, places = distinct(both(draft.cells, *map(columns, SIDES)))
+        pairs, index = distinct(pl.DataFrame({"name": index, "details": places}))
+        name_rows, detail_rows = pairs.cast(pl.UInt32)
+        entries = entries[name_rows].hstack(details[detail_rows])
 
     def part(name: str, default: str | None = None) -> pl.Expr:
         if name not in entries.columns:

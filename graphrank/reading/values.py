@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 import polars as pl
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 Index = NDArray[np.integer]
 MOST_SLOT_BITS = 22
+BLOCK = 1 << 17
+ODD_MULTIPLIER = 0x9E3779B97F4A7C15  # keeps equal cells in different columns from cancelling
 BLANKS = ["", "-", "--", "\u2013", "\u2014", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none"]
 BLANKS += ["<na>", "\\n"]
 TRUE = ["true", "t", "yes", "y", "1", "x", "wahr", "vrai", "verdadero", "ja", "oui", "si", "sí"]
@@ -23,21 +25,45 @@ def distinct(frame: pl.DataFrame) -> tuple[pl.DataFrame, Index]:
     Rows are told apart by 64-bit hashes in a table of slots, several times faster than by a
     dictionary of strings. Among a million names, two share a hash once in 30 million files.
     """
-    hashes = (frame.to_series().hash() if frame.width == 1 else frame.hash_rows()).to_numpy()
     bits = min(frame.height.bit_length() + 1, MOST_SLOT_BITS)
-    slots = (hashes >> np.uint64(64 - bits)).view(np.intp)
+
+    def blocks() -> Iterator[tuple[int, NDArray[np.uint64], Index]]:
+        """A block at a time, since fresh memory for whole columns costs more than hashing twice."""
+        for start in range(0, frame.height, BLOCK):
+            hashes = _hashes(frame.slice(start, BLOCK))
+            yield start, hashes, (hashes >> np.uint64(64 - bits)).view(np.intp)
+
     table = np.zeros(1 << bits, np.uint32)
-    table[slots] = np.arange(1, frame.height + 1, dtype=np.uint32)
-    used = np.flatnonzero(table)
-    rows = table[used] - 1
+    for start, _, slots in blocks():
+        table[slots] = np.arange(start + 1, start + 1 + len(slots), dtype=np.uint32)
+    used = np.flatnonzero(table > 0)
+    used = used[table[used].argsort()]
+    holding = np.zeros(frame.height, bool)
+    holding[table[used] - 1] = True
     table[used] = np.arange(len(used))
-    groups = table.take(slots)
+    values = frame.filter(holding)  # picking rows by number would copy the whole frame first
+    holders = _hashes(values)
+    groups, lost = np.empty(frame.height, np.uint32), np.empty(frame.height, bool)
+    for start, hashes, slots in blocks():
+        groups[start : start + BLOCK] = found = table.take(slots)
+        lost[start : start + BLOCK] = holders.take(found) != hashes
     # The few rows whose slot went to another value are grouped by sorting.
-    ousted = np.flatnonzero(pl.Series(hashes[rows]).gather(groups) != pl.Series(hashes))
-    ousted = ousted[hashes[ousted].argsort()]
-    firsts = np.diff(hashes[ousted], prepend=~hashes[ousted[:1]]) != 0
-    groups[ousted] = len(rows) - 1 + firsts.cumsum()
-    return frame[np.concatenate([rows, ousted[firsts]])].cast(pl.String), groups
+    if len(ousted := np.flatnonzero(lost)):
+        others = frame.filter(lost)
+        hashes = _hashes(others)
+        order = hashes.argsort()
+        firsts = np.append(True, np.diff(hashes[order]) != 0)
+        groups[ousted[order]] = len(used) - 1 + firsts.cumsum()
+        values = values.vstack(others[order[firsts]])
+    return values.cast(pl.String).rechunk(), groups
+
+
+def _hashes(frame: pl.DataFrame) -> NDArray[np.uint64]:
+    hashes = np.zeros(frame.height, np.uint64)
+    for column in frame:
+        hashes *= np.uint64(ODD_MULTIPLIER)
+        hashes += column.hash().to_numpy()
+    return hashes
 
 
 def each_value(column: pl.Series, read: Callable[[pl.Expr], pl.Expr]) -> pl.Series:

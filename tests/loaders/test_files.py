@@ -50,6 +50,7 @@ SAVED = {
     "title": "\nSpring results, by date\n\n" + TEXT,
     "padded": TEXT.replace(",", ", ").replace("Birch,  ", "Birch, "),
     "empty rows": TEXT.replace("1.5\n", "1.5\n\n,,,,,\n  \n"),
+    "units": f"{HEADER}\nday,,,goals,goals,\n{BODY}",
     "heading": TEXT.replace("1.5\n", "1.5\nFebruary\n"),
     "header again": TEXT.replace("1.5\n", f"1.5\n{HEADER}\n"),
     "footer": TEXT + "Total,,,5,7,\nPrinted on March 1, 2024\n",

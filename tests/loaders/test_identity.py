@@ -52,6 +52,14 @@ def test_distinct_rows_put_back_together_are_the_frame(rows):
     assert values[places].equals(table.cast(pl.String))
 
 
+def test_distinct_rows_of_several_blocks_with_crowded_slots():
+    names = pl.int_range(300_000, eager=True).hash() % 100_000
+    table = names.cast(pl.String).to_frame()
+    values, places = distinct(table)
+    assert values.height == names.n_unique()
+    assert values[places].equals(table)
+
+
 def test_a_later_file_corrects_even_the_winner_and_says_so(write, caplog):
     first = write(HOME + "2024-01-01,Ash,Birch,3,1\n2024-01-01,Ash,Birch,5,0\n", "a.csv")
     later = write("Date,Winner,Loser\n2024-01-01,birch,ASH\n", "b.csv")
