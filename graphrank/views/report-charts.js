@@ -61,7 +61,7 @@ const CHARTS = (() => {
     // Name the chosen and the best, but never one label over another.
     const named = [], span = (values) => Math.max(...values) - Math.min(...values) || 1;
     const across = 0.8 * width / span(x), down = 0.85 * height / span(y);
-    for (const i of [chosen, ...drawn.slice(0, width < PHONE ? 8 : 30)].filter((i) => i < x.length)) {
+    for (const i of [chosen, ...drawn.slice(0, width < PHONE ? 8 : x.length > 60 ? 30 : 60)].filter((i) => i < x.length)) {
       const apart = (j) => Math.abs(y[i] - y[j]) * down > 19 ||
         Math.abs(x[i] - x[j]) * across > 3.4 * (pool.rows[i].name.length + pool.rows[j].name.length) + 8;
       if (named.every(apart)) named.push(i);
@@ -74,7 +74,7 @@ const CHARTS = (() => {
         nodes,
       ],
       layout: layout({
-        height, uirevision: "keep the zoom", dragmode: width < PHONE ? false : "pan",
+        height, margin: { l: 10, r: 10, t: 30, b: 10 }, uirevision: "keep the zoom", dragmode: width < PHONE ? false : "pan",
         xaxis: { visible: false }, yaxis: { visible: false },
         annotations: named.map((i) => ({
           x: x[i], y: y[i], text: short(pool.rows[i].name, 24), showarrow: false, yshift: largest / 2 + 8,

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Unpack
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from plotly.offline import get_plotlyjs
+from plotly.offline import get_plotlyjs  # type: ignore[import-untyped]
 
 from graphrank.errors import InputError
 from graphrank.games import Pool

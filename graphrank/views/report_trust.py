@@ -87,8 +87,8 @@ def _links(found: Findings) -> Points:
     if noun == "conference" and linked.height > 2:
         thinnest = linked.sort(pl.col("outside_games") / pl.col("teams"), "conference")[0]
         text += (
-            f" {thinnest['conference'].item()} has the fewest for its size, "
-            f"{thinnest['outside_games'].item():,}, so all of it could be too high or too low."
+            f" The thinnest tie, for its size, is that of {thinnest['conference'].item()}: "
+            f"{counted(thinnest['outside_games'].item(), 'result')}."
         )
     share = figures["link_games"] / figures["games"]
     yield f"Comparing {noun}s rests on {share:.0%} of the results.", text
