@@ -190,13 +190,14 @@ def loosest(
     work: Work, solvers: list[Solver], games: Arrays, answer: np.ndarray
 ) -> tuple[bool, float, Solver]:
     """Whether the peer reaches the accuracy, and its time where it does, or stops improving."""
-    previous = np.inf
+    gaps = []
     for solver in solvers:
         seconds, theirs = best_of(partial(solver, games), 1)
         gap = work.gap(answer, theirs)
-        if gap <= work.accuracy or gap == previous:
+        gaps.append(gap)
+        # One Newton step can pass several tolerances, so a single repeat is not yet a standstill.
+        if gap <= work.accuracy or gaps.count(gap) > 3:
             break
-        previous = gap
     if seconds < SECONDS_TO_REPEAT:
         seconds = min(seconds, best_of(partial(solver, games), 4)[0])
     return bool(gap <= work.accuracy), seconds, solver
