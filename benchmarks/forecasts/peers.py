@@ -225,8 +225,9 @@ class KickScore(Peer):
             start = len(self.model.observations)
             fitters = [self.model.item[name].fitter for name in self._observe(list(day))]
             known = [max(0, len(fitter.ts) - 1) for fitter in fitters]
-            for fitter in fitters:
+            for fitter, first in zip(fitters, known, strict=True):
                 fitter.allocate()
+                self._resume(fitter, first)  # so that a result is weighed against today's ratings
             for observation in self.model.observations[start:]:
                 observation.ep_update()
             for fitter, first in zip(fitters, known, strict=True):
