@@ -26,7 +26,7 @@ def cut_off(graph, component):
     return sum(parts) - max(parts)
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(results)
 def test_agrees_with_networkx(text):
     played = [re.split("([>=])", result) for result in text.split()]

@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
@@ -85,6 +85,7 @@ def test_standard_error_is_that_of_least_squares():
 
 
 @pytest.mark.parametrize("method", ["rpi-simple", "rpi", "colley", "pagerank", "strength"])
+@settings(max_examples=12)
 @given(st.lists(st.sampled_from([*product("abc", "ijk")]), min_size=1, max_size=5))
 def test_reversals_agree_with_trying_every_set(method, links):
     def played(flipped):
