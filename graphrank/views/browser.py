@@ -1,5 +1,6 @@
 """Links that open Neo4j Browser with the connection and a query filled in."""
 
+import logging
 import os
 from urllib.parse import quote, urlencode, urlsplit
 
@@ -9,6 +10,7 @@ from graphrank.games import POOL
 from graphrank.store.binding import checked, resolved
 from graphrank.store.database import Database, connect
 from graphrank.store.library import library_query
+from graphrank.store.statements import statement
 
 VIEWS = ("components", "conferences", "team", "path", "top")
 HOSTED_BROWSER = "https://browser.neo4j.io/"  # for Aura, which serves no Browser of its own
@@ -44,8 +46,16 @@ def browse(
     values = checked(query, given | ({"method": method} if method else {}))
     database = connect()
     values = resolved(database, query, values)
+    pool = {part: values[part] for part in POOL}
     if view == "conferences" and not database.read(query.text, **values):
-        graphrank.links(None, **{part: values[part] for part in POOL})
+        graphrank.links(None, **pool)
+    if view == "components":
+        (size,) = database.read(statement("query-size"), **pool)
+        if size["competitors"] > values["limit"]:
+            logging.getLogger("graphrank").warning(
+                f"This draws at most {values['limit']:,} of the {size['competitors']:,} "
+                "competitors. --limit draws more, more slowly."
+            )
     return link(database, query.filled(values))
 
 

@@ -1,0 +1,2 @@
+MATCH (pool:GraphrankPool {competition: $competition, season: $season, division: $division})
+RETURN pool.competitors AS competitors
