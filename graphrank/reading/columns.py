@@ -39,9 +39,9 @@ PAIRS = [
 NOT_NAMES = {"w", "l", "h", "v", "r", "1", "2", "win", "loss", "lose", ""}
 SCORES = "score points pts goals runs runsscored runsscore scored finalscore ftgoals goalsft"
 OF_A_SIDE = {
-    "": "name  displayname fullname abbreviation abbr code",
+    "": "displayname fullname name  abbreviation abbr code",
     "id": "id apiid",
-    "score": SCORES + " scores goal goalcount sets",
+    "score": f"sets {SCORES} scores goal goalcount",  # beside sets, points do not decide
     "conference": "conference conf",
     "school": "school college",
 }
@@ -75,13 +75,13 @@ OF_A_GAME = {
     "gender": "gender sex",
     "competition": "competition",
     "conference": "conference conf",
-    "site": "site wloc winnersite winnerlocation homeaway ha han gamelocation",
+    "site": "site wloc winnersite winnerlocation homeaway teamhomeaway ha han gamelocation",
     "venue": "location loc venue where",
     "host": "ishome homegame athome washome",
     "neutral": "neutral neutralsite isneutral neutralvenue neutralground neutralfield "
     "neutralcourt stadiumneutral isneutralsite",
     "result": "result outcome ftr res wl wld wlt winloss gameresult matchresult result1 "
-    "fulltimeresult",
+    "fulltimeresult ergebnis resultado resultat",
     "won": "won win teamwon homewin homewon homewins hometeamwins iswin",
     "victor": "winner winningteam winnername matchwinner victor",
     "score": "score finalscore ft fulltime scoreline scoreft ftscore final",

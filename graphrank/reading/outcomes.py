@@ -209,7 +209,8 @@ def _with_scores(values: pl.DataFrame, draft: Draft) -> pl.DataFrame:
     # Beside a way of winning, 4:25 is the time of a fall.
     text = pl.when(pl.col("result").is_null(), "win_type" not in draft).then(text).otherwise(WORD)
     text = text.str.replace_all(r"(\d) ?\([^)]*\)", "$1").str.replace(r"[ ,]+\d+-\d+ pen.*", "")
-    text = pl.when(~WORD.str.contains(r"^\d+([-/]\d+){2}$")).then(text)
+    # A spreadsheet may have turned 3-1 into a date, from which it cannot be had again.
+    text = pl.when(~WORD.str.contains(r"^\d+([-/]\d+){2}($|[ t])")).then(text)
 
     def amount(pair: pl.Expr, group: int) -> pl.Expr:
         return number(pair.str.extract(SCORE, group).str.replace("1/2", "½"))

@@ -63,8 +63,10 @@ def read_table(sheet: Sheet) -> Listing:
     last = len(sheet.header) - 1
     if 0 <= last < sheet.width - 1 and (last in places.values() or "first_score" not in places):
         cells["overflow"] = pl.col(str(last + 1))
-    if columns.lead == "either" and "neutral" in cells and not {"site", "host"} & cells.keys():
-        cells["host"] = pl.lit(True)  # to mark some games neutral is to say that team1 is at home
+    # To mark some games neutral is to say that team1 is at home, as it is in 538's SPI files.
+    hosted = columns.lead == "either" and ("neutral" in cells or sheet.has("spi1"))
+    if hosted and not {"site", "host"} & cells.keys():
+        cells["host"] = pl.lit(True)
     if columns.lead == "team":
         cells |= _without_at(sheet, places)
     used = sorted(set(places.values()))

@@ -97,6 +97,12 @@ def test_both_scores_in_one_column(write, header, won, lost):
     assert results(read(write(f"{header}\nAsh,Birch,{won}\nAsh,Cedar,{lost}\n"))) == SCORED
 
 
+def test_sets_are_the_score_beside_ranking_points(write):
+    text = "Winner,Loser,WPts,LPts,Wsets,Lsets,Comment\nAl,Bo,480,620,2,1,Completed\n"
+    games = read(write(text + "Bo,Cy,620,90,,,Walkover\n"))
+    assert (results(games), column(games, "rated")) == (["Al>Bo 2-1", "Bo>Cy"], [True, False])
+
+
 def test_a_winner_column_settles_level_scores(write):
     text = "home,away,home_score,away_score,winner\nAsh,Birch,1,1,Birch\nAsh,Cedar,2,2,\n"
     assert results(read(write(text))) == ["Birch>Ash 1-1", "Ash=Cedar 2-2"]
@@ -242,6 +248,7 @@ def test_map_can_leave_a_column_out(write):
         ("team1,team2,winner\nAsh,Birch,0\nAsh,Elm,1\n", {}, "could count the sides from 0"),
         ("us,them\nA,B\nB,C\n", {}, "cannot tell which columns"),
         ("us,them,x,y\nRed,Blue,3,1\nRed,Green,2,1\n", {}, "cannot tell which columns"),
+        ("home,away,score\nAsh,Birch,2024-03-01 00:00:00\n", {}, "does not say whether"),
         ("team,W,L\nAsh,3,1\n", {}, "cannot tell which columns"),
         ("a,b\nAsh,Birch\n", {"columns": {"winer": "a"}}, "Did you mean 'winner'"),
         ("one,two\nAsh,Birch\n", {"columns": {"winner": "onw"}}, "no column 'onw'"),
