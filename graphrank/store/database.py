@@ -115,7 +115,7 @@ class Database:
         try:
             self.write_together(define)
         except StoreError as error:
-            if ".Schema." not in str(getattr(error.__cause__, "code", "")):
+            if ".Schema." not in _code(error):
                 raise
             self.write_together(define)  # another first load was creating them too
         self.write("CALL db.awaitIndexes()")
@@ -128,15 +128,32 @@ def connect(*, start: bool = True) -> Database:
         username = os.environ.get("NEO4J_USERNAME") or "neo4j"
         name = os.environ.get("NEO4J_DATABASE") or None
         database = _open(uri, username, os.environ.get("NEO4J_PASSWORD", ""), name, None)
-    else:
-        from graphrank.server.lifecycle import ensure_running, status
+        database.format()
+        return database
+    return _private(start)
 
-        if not (start or status().running):
-            raise StoreError("The private Neo4j is stopped. `graphrank db start` starts it.")
-        own = ensure_running()
+
+def _private(start: bool) -> Database:
+    from graphrank.server import lifecycle
+
+    def checked(own: lifecycle.Address) -> Database:
         database = _open(own.bolt_uri, own.username, own.password, "neo4j", own.http_url)
-    database.format()
-    return database
+        database.format()
+        return database
+
+    found = lifecycle.status()
+    if not (start or found.running):
+        raise StoreError("The private Neo4j is stopped. `graphrank db start` starts it.")
+    try:
+        return checked(lifecycle.ensure_running())
+    except StoreError as error:
+        if not _code(error).endswith(("TransactionStartFailed", "DatabaseUnavailable")):
+            raise
+        return checked(lifecycle.restart(found.pid))
+
+
+def _code(error: StoreError) -> str:
+    return str(getattr(error.__cause__, "code", ""))
 
 
 @cache
@@ -209,6 +226,6 @@ REMEDIES = {
     "DatabaseNotFound": "Set NEO4J_DATABASE to a database of that server.",
     "RateLimit": "Wait a few seconds, and check NEO4J_PASSWORD.",
     "OutOfMemory": "Give the server a larger heap, and run the command again.",
-    "DatabaseError": "If its disk is full, free some space. Restart it and run the command again.",
-    "Unavailable": "If its disk is full, free some space. Restart it and run the command again.",
+    "DatabaseError": "If its disk is full, free some space. Then run the command again.",
+    "Unavailable": "If its disk is full, free some space. Then run the command again.",
 }

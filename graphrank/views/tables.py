@@ -25,7 +25,9 @@ def render(frame: pl.DataFrame, output_format: str) -> str:
 
 def _json(frame: pl.DataFrame) -> str:
     if pl.Object in frame.dtypes:
-        return json.dumps(frame.to_dicts(), default=str, ensure_ascii=False) + "\n"
+        floats = pl.col(pl.Float64)
+        finite = frame.with_columns(pl.when(floats.is_finite()).then(floats))  # JSON has no NaN
+        return json.dumps(finite.to_dicts(), default=str, ensure_ascii=False) + "\n"
     return frame.write_json() + "\n"
 
 
