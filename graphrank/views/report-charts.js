@@ -108,7 +108,7 @@ const CHARTS = (() => {
     const { groups, games, records, gaps } = pool.links, places = upTo(groups.length);
     const cell = Math.max(16, Math.min(84, (width - 130) / groups.length, 760 / groups.length));
     const axis = {
-      tickvals: places, ticktext: groups.map((name) => short(name, 18)), ticks: "",
+      tickvals: places, ticktext: groups.map((name) => short(name, width < PHONE ? 18 : 30)), ticks: "",
       showgrid: false, zeroline: false, automargin: true, tickfont: { size: 11 },
     };
     const describe = (a, b) => (a === b ? "" : `<b>${plain(groups[a])}</b> against <b>${plain(groups[b])}</b><br>` +

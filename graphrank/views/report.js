@@ -101,5 +101,5 @@ for (const pool of pools) {
 picker.addEventListener("change", show);
 search.addEventListener("input", afterPause(find));
 addEventListener("resize", afterPause(() => draw(current())));
-document.body.classList.add("scripted");
+document.body.classList.remove("loading");
 show();

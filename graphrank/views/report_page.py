@@ -43,6 +43,7 @@ def page(found: Findings, label: str, most_rows: int) -> Json:
         "ranking_hint": _only(len(rows), size, "listed")
         + "Schedule 1 is the hardest. The likely rank is a 90% range.",
         "network_hint": _only(drawn, size, "drawn")
+        + "Those left out may join what looks apart. " * (drawn < size)
         + f"Each dot is a {noun}: the larger and darker, the higher the score. Lines join "
         "opponents. Choose a dot to follow it through the report.",
         **_links_text(found),
@@ -174,7 +175,7 @@ def _links(found: Findings) -> Json | None:
         leaders = dict(
             members.unique("conference", keep="first").select("conference", "name").rows()
         )
-        names = [name if name == VISITORS else leaders[name] for name in names]
+        names = [name if name == VISITORS else f"{leaders[name]}'s group" for name in names]
     return {"groups": list(map(printable, names)), "games": games, "records": records, "gaps": gaps}
 
 

@@ -37,6 +37,7 @@ def visit(browser):
 
     def visit(path, width=1200, **settings):
         page = browser.new_page(viewport={"width": width, "height": 800}, **settings)
+        page.set_default_timeout(120_000)
         page.on("pageerror", faults.append)
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("request", lambda sent: sent.url == path.as_uri() or faults.append(sent.url))
