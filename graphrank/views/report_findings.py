@@ -60,7 +60,7 @@ def examine(
     games = replace(games, competitors=games.competitors.with_columns(selected=in_pools(pools)))
     games = in_play(games.where(in_pools(with_history(pools, pools_of(games), history))))
     intervals = rank_intervals(games, spec.text, seed=seed)
-    ties = links(games, spec.text, write=False)
+    ties = links(games, spec.text, write=False, reversals=False)
     timelines = _timelines(games, spec)
     findings = []
     for rated in rate_pools(games, [spec, *others]):
