@@ -44,7 +44,7 @@ def rank(
     One row per competitor with a rated game, best first within each pool.
     """
     spec = parse_method(method)
-    rated = rate_pools(gather(source, narrowing, history=spec.history), [spec])
+    rated = rate_pools(gather(source, narrowing, history=spec.history, only_for=spec), [spec])
     if not rated:
         raise InputError("No game can be rated: all are forfeits or have weight 0.")
     tell(rated, [spec])

@@ -15,16 +15,23 @@ from graphrank.narrowing import Narrowing, narrow
 if TYPE_CHECKING:
     import pandas as pd
 
+    from graphrank.ratings.spec import Spec
+
 File: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = "Games | pl.DataFrame | pd.DataFrame | File | Sequence[File] | None"
 
 
-def gather(source: Source, narrowing: Narrowing, *, history: int = 0) -> Games:
-    """The narrowed games of `source`, with `history` earlier seasons beside them, unselected."""
+def gather(
+    source: Source, narrowing: Narrowing, *, history: int = 0, only_for: Spec | None = None
+) -> Games:
+    """The narrowed games of `source`, with `history` earlier seasons beside them, unselected.
+
+    With `only_for`, Neo4j sends just the columns which that method reads.
+    """
     if source is None:
         from graphrank.store.pulling import pull
 
-        games = pull(narrowing, history=history)
+        games = pull(narrowing, history=history, only_for=only_for)
     elif isinstance(source, Games):
         games = source
     else:

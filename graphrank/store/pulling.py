@@ -11,6 +11,7 @@ import polars as pl
 from graphrank.errors import StoreError
 from graphrank.games import COMPETITORS, FIXTURES, POOL, SIDES, TABLE, Games, Pool
 from graphrank.narrowing import Narrowing, with_history
+from graphrank.ratings.spec import Spec
 from graphrank.store.catalogue import Catalogue, catalogue, chosen_from, refuse_unfinished
 from graphrank.store.columns import (
     DREW,
@@ -28,8 +29,17 @@ log = logging.getLogger("graphrank")
 LABELS = ("event", "round", "game_id", "source")
 
 
-def pull(narrowing: Narrowing, *, history: int = 0, names: Sequence[str] | None = None) -> Games:
-    """The chosen pools with their history, as one load left them; all columns, or `names`."""
+def pull(
+    narrowing: Narrowing,
+    *,
+    history: int = 0,
+    only_for: Spec | None = None,
+    names: Sequence[str] | None = None,
+) -> Games:
+    """The chosen pools with their history, as one load left them.
+
+    Games come with all their columns, or those that `only_for` reads, or just `names`.
+    """
     database = connect()
 
     def wanted() -> Catalogue:
@@ -38,8 +48,13 @@ def pull(narrowing: Narrowing, *, history: int = 0, names: Sequence[str] | None 
         return {pool: stored[pool] for pool in pools}
 
     def games_of(stored: Catalogue) -> Games:
-        nodes = read_nodes(database, stored, list(stored))
-        return read_games(database, stored, nodes, names or all_columns(stored, list(stored)))
+        pools = list(stored)
+        if only_for is None:
+            columns = all_columns(stored, pools)
+        else:
+            lean = only_for.results_only and narrowing.get("before") is None
+            columns = rating_columns(stored, pools, lean)
+        return read_games(database, stored, read_nodes(database, stored, pools), names or columns)
 
     before = wanted()
     if not any(pool.unfinished for pool in before.values()):
@@ -94,8 +109,7 @@ def assemble(nodes: pl.DataFrame, edges: pl.DataFrame, rankings: pl.DataFrame | 
         edges = edges.filter(inside)
     _refuse_bad_games(nodes, edges)
     if "sequence" in edges.columns:
-        edges = edges.sort("sequence", nulls_last=True, maintain_order=True)
-        edges = edges.drop("sequence")
+        edges = edges.sort("sequence", nulls_last=True, maintain_order=True).drop("sequence")
     unplayed = edges["type"] == SCHEDULED
     fixtures = edges.filter(unplayed).rename({"winner": "first", "loser": "second"})
     table = edges.filter(~unplayed).with_columns(drawn=pl.col("type") == DREW).drop("type")
