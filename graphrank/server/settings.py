@@ -14,7 +14,7 @@ from graphrank.errors import ServerError
 
 JAR_LIST = Path(__file__).with_name("neo4j-5.26.30.txt")
 LOOPBACK = "127.0.0.1"
-MOST_GIGABYTES = 6.0
+MOST_GIGABYTES = 9.0
 LEAST_GIGABYTES = 0.5
 
 
@@ -87,6 +87,7 @@ def java_options() -> list[str]:
         "-XX:+UnlockDiagnosticVMOptions",
         "-XX:-BytecodeVerificationRemote",
         "-XX:-PrintWarnings",
+        "-XX:+ExitOnOutOfMemoryError",  # the next command then gets a sound server
         "-Dfile.encoding=UTF-8",
         "-Dlog4j2.disable.jmx=true",
         *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in opened),
@@ -115,6 +116,8 @@ def configuration(release: Release, ports: Ports) -> str:
         "server.bolt.telemetry.enabled": "false",
         "server.directories.import": "import",  # or LOAD CSV could read any of the user's files
         "server.memory.pagecache.size": f"{memory().page_cache}m",
+        # Neo4j's estimate would refuse the scores of 200,000 nodes, which do fit in 2 GB.
+        "dbms.memory.transaction.total.max": "0",
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",  # or a stop takes 10 s

@@ -206,7 +206,7 @@ def test_a_disk_that_fills_during_a_write_loses_nothing(home):
     assert [remembers(word) for word in ("disk", "lost", "again")] == [True, False, True]
 
 
-@pytest.mark.parametrize(("gigabytes", "heap"), [(2, 1024), (4, 2048), (64, 4096)])
+@pytest.mark.parametrize(("gigabytes", "heap"), [(2, 1024), (4, 2048), (64, 6144)])
 def test_memory_fits_the_machine(monkeypatch, gigabytes, heap):
     monkeypatch.delenv("GRAPHRANK_MEMORY", raising=False)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=gigabytes * 2**30))
