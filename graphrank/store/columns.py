@@ -187,4 +187,4 @@ def _checksum(name: str) -> str:
     """A checksum's formula. It stands in the library's query, which Browser must run as it is."""
     query = (files("graphrank.cypher") / "stale-pools.cypher").read_text(encoding="utf-8")
     formulas = re.findall(r"^    (sum\(.*?\)) AS (\w+)", query, re.DOTALL | re.MULTILINE)
-    return next(formula for formula, called in formulas if called == name)
+    return next(str(formula) for formula, called in formulas if called == name)

@@ -22,8 +22,8 @@ def ranking_changes(games: Games, members: Members, stored: pl.DataFrame) -> pl.
     held = placed(stored, rows_of(members.frame["node"].drop_nulls(), stored["node"]))
     others = held.join(incoming, ["pool", *LIST], "anti", nulls_equal=True)
     merged = pl.concat([others, incoming]).sort("member", *LIST)
-    differing = pl.concat([merged, held])
-    differing = differing.filter(differing.is_unique())["pool"].unique().implode()
+    both = pl.concat([merged, held])
+    differing = both.filter(both.is_unique())["pool"].unique().implode()
     merged = merged.filter(pl.col("pool").is_in(differing))
 
     history = merged.group_by("member").agg(

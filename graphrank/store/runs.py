@@ -41,8 +41,12 @@ class Job:
         return parse_method(self.method)
 
     @cached_property
+    def is_narrowed(self) -> bool:
+        return self.conference is not None or self.before is not None
+
+    @cached_property
     def results_only(self) -> bool:
-        return self.spec.results_only and self.before is None and self.conference is None
+        return self.spec.results_only and not self.is_narrowed
 
 
 @dataclass(frozen=True)

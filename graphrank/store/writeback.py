@@ -55,7 +55,7 @@ def write_scores(
             empty = [job.property, f"{job.property}_rank"]
             nodes = nodes.with_columns(pl.lit(None, pl.Float64).alias(name) for name in empty)
             properties += empty
-    whole = next((job for job in rated if job.conference is job.before is None), None)
+    whole = next((job for job in rated if not job.is_narrowed), None)
     if whole is not None:
         nodes = _with_structure(nodes, rated[whole], f"{whole.property}_rank")
     by_pool = {job: {part.pool: part for part in parts} for job, parts in rated.items()}

@@ -33,7 +33,7 @@ def command(files: tuple[str, ...], output_format: str, **keywords: Any) -> None
     """
     summary = graphrank.load(files or None, **keywords)
     options.show(options.without_blanks(summary, output_format), output_format)
-    new, corrected, games = (summary[name].sum() for name in ("new", "corrected", "games"))
+    new, corrected, games = summary.select("new", "corrected", "games").sum().row(0)
     click.echo(
         f"{'Would store' if keywords['dry_run'] else 'Stored'} {new:,} new games; "
         f"{corrected:,} corrected, {games - new - corrected:,} already there.",
