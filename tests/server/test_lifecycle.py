@@ -198,11 +198,10 @@ def test_a_disk_that_fills_during_a_write_loses_nothing(home):
     with pytest.raises(StoreError, match="disk is full"):
         remember("lost")
     server.rlimit(resource.RLIMIT_FSIZE, limits)
-    lifecycle.restart(server.pid)
+    remember("again")
     replacement = lifecycle.status().pid
     lifecycle.restart(server.pid)  # a second command that met the same failure
     assert lifecycle.status().pid == replacement != server.pid
-    remember("again")
     assert [remembers(word) for word in ("disk", "lost", "again")] == [True, False, True]
 
 
