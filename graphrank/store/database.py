@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import logging
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -31,6 +32,9 @@ SECONDS_TO_ANSWER = 2.0
 SECONDS_TO_RETRY = {"bolt": 2.0, "neo4j": 30.0}  # a cluster may be electing a leader
 
 Run = Callable[[str, dict[str, Any]], list[dict[str, Any]]]
+
+# We explain failures ourselves; without a handler the driver would print its retries.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 _holds_lock: ContextVar[bool] = ContextVar("holds_lock", default=False)
 
