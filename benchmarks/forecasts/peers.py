@@ -146,7 +146,10 @@ class WholeHistory(Peer):
 class ThroughTime(Peer):
     """Smoothed at each refit, and filtered in between. Home advantage plays on the host's team."""
 
-    choices: ClassVar = {"gamma": (0.02, 0.006, 0.012, 0.04), "sigma": (1.0, 0.5, 2.0)}
+    choices: ClassVar = {
+        "gamma": (0.02, 0.003, 0.006, 0.012, 0.04, 0.08),
+        "sigma": (1.0, 0.5, 2.0, 4.0),
+    }
     SWEEPS = 2
     HOME = "\0home"
 
@@ -200,9 +203,9 @@ class KickScore(Peer):
 
     choices: ClassVar = {
         "margins": (1, 0),
-        "dynamic": (0.25, 0.08, 0.7),
-        "years": (2.0, 0.6, 8.0),
-        "constant": (0.3, 1.2),
+        "dynamic": (0.25, 0.03, 0.08, 0.45, 0.8, 1.5),
+        "years": (2.0, 0.2, 0.6, 4.0, 8.0, 25.0),
+        "constant": (0.3, 0.03, 0.1, 1.2, 4.0),
     }
     SWEEPS = 6
 
