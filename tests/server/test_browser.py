@@ -15,7 +15,7 @@ from tests.library.cup import A, C, F, empty_graph, load_cup
 
 NODES = "g.node circle.b-outline"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-PATIENCE = 120_000
+PATIENCE = 60_000
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +39,8 @@ def page(demo):
         page.get_by_test_id("password").fill(ensure_running().password)
         with page.expect_response("**/graphrank.grass"):
             page.get_by_test_id("connect").click()
+        # Browser saves the sign-in and the style a moment later; leaving sooner would lose them.
+        page.wait_for_function("() => localStorage['neo4j.grass'].includes('Component1')")
         yield page
 
 

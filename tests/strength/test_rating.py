@@ -127,10 +127,18 @@ def twice_listed(**pools):
     return Graph.of(Games.of(competitors.with_columns(name="id"), table))
 
 
-@pytest.mark.parametrize("part", ["season", "division"])
-def test_a_competitor_is_one_across_pools(part):
-    rated = strength(twice_listed(**{part: [*"112222"]})).scores
+@pytest.mark.parametrize(
+    ("parts", "kind"),
+    [(["season"], "Team"), (["season", "division"], "Team"), (["division"], "Wrestler")],
+)
+def test_a_competitor_is_one_across_pools(parts, kind):
+    rated = strength(twice_listed(kind=kind, **{part: [*"112222"] for part in parts})).scores
     assert rated[2] > rated[3]
+
+
+def test_a_club_in_two_divisions_at_once_is_two_teams():
+    rated = strength(twice_listed(division=[*"112222"])).scores
+    assert rated[2] == pytest.approx(rated[3])
 
 
 def test_without_carry_each_season_starts_afresh():

@@ -36,12 +36,20 @@ class Roster(NamedTuple):
         listed = graph.games.competitors
         seasons = sorted(listed["season"].unique(), key=season_order)
         numbered = listed.select(
-            pl.col("id").rank("dense") - 1,
+            _identity(listed).rank("dense") - 1,
             pl.col("season").cast(pl.Enum(seasons)).to_physical(),
             pl.coalesce("school", "conference").rank("dense").fill_null(0),
         )
         competitor, season, group = (column.to_numpy().astype(np.intp) for column in numbered)
         return cls(competitor, season, group, any(seasons))
+
+
+def _identity(listed: pl.DataFrame) -> pl.Expr:
+    """A person is one in all divisions. A club in two at once, as men and women, is two teams."""
+    if listed["division"].n_unique() < 2:
+        return pl.col("id")
+    twice = pl.struct("season", "id").is_duplicated() & (pl.col("kind") == "Team")
+    return pl.struct("id", pl.when(twice.any().over("id")).then("division"))
 
 
 class Results(NamedTuple):
