@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -15,9 +16,11 @@ from benchmarks import manual
 from benchmarks.harness import GRAPHRANK, Comparison, Options, best_of, watched
 from benchmarks.opengds import opengds_server
 from benchmarks.seasons import named, season
+from graphrank.games import POOL, Pool
 from graphrank.server.lifecycle import stop
 from graphrank.store.database import connect
 from graphrank.store.pulling import pull
+from graphrank.store.scoring import rerank
 
 SEVEN_FIELDS = ("winner", "loser", "type", "date", "winner_score", "loser_score", "weight", "site")
 SEASONS = 30
@@ -39,7 +42,7 @@ def run(options: Options) -> Iterator[Comparison]:
                 if shape != "pools":
                     yield _against_opengds(label)
     with _private(options.scratch / "seasons"):
-        yield _one_new_game()
+        yield from _one_new_game()
 
 
 @contextmanager
@@ -132,20 +135,26 @@ def _agree(peer_query: str) -> bool:
     return bool(np.abs(ours - peers / peers.sum()).sum() < 1e-7)
 
 
-def _one_new_game() -> Comparison:
+def _one_new_game() -> Iterator[Comparison]:
     games = pl.concat(
         named(season("S", seed=year)).with_columns(
             pl.col("date").dt.offset_by(f"{year - SEASONS}y"), season=1995 + year
         )
         for year in range(SEASONS)
     )
-    graphrank.load(games[:-3])
+    graphrank.load(games[:-6])
     everything, _ = best_of(lambda: graphrank.recompute(force=True), 2)
-    seconds = []
-    for row in (-3, -2, -1):
-        graphrank.load(games[row], recompute=False)
-        took, written = best_of(graphrank.recompute, 1)
-        seconds.append(took)
-    agrees = written["season"].n_unique() == 1
-    work, size = "recompute after one new game", f"{SEASONS} seasons of S"
-    return Comparison(work, size, min(seconds), "recomputing everything", everything, 10, agrees)
+    database, after_load, scanning = connect(), [], []
+    for row in (-6, -4, -2):
+        pools = [Pool(*pool) for pool in graphrank.load(games[row], recompute=False)[POOL].rows()]
+        with database.exclusive():
+            after_load.append(best_of(partial(rerank, database, pools), 1)[0])
+        graphrank.load(games[row + 1], recompute=False)
+        scanning.append(best_of(graphrank.recompute, 1)[0])
+    fresh = graphrank.query("stale-pools").is_empty()
+    for work, seconds in {
+        "one new game, the recompute that load runs": after_load,
+        "one new game, recompute with its scan for edits": scanning,
+    }.items():
+        size = f"{SEASONS} seasons of S"
+        yield Comparison(work, size, min(seconds), "recomputing everything", everything, 10, fresh)

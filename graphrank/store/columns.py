@@ -21,7 +21,7 @@ from graphrank.store.database import Database
 from graphrank.store.statements import quoted, statement
 
 GAMES_PER_REQUEST = 40_000
-READERS = 2
+READERS = 3  # one decodes while the server works for two
 NO_DATE = -(2**31)
 BEAT, DREW, SCHEDULED = range(3)
 TYPES = ("BEAT", "DREW", "SCHEDULED")
@@ -36,8 +36,10 @@ class Column(NamedTuple):
 
     def series(self, name: str, values: list[Any]) -> pl.Series:
         if self.dtype is pl.String:
+            if not any(values):
+                return pl.Series(name, dtype=pl.String).clear(len(values))
             return pl.Series(name, values, pl.String).replace(self.blank, None)
-        numbers = np.array(values, np.float64 if self.dtype is pl.Float64 else np.int64)
+        numbers = np.fromiter(values, float if self.dtype is pl.Float64 else int, len(values))
         series = pl.Series(name, numbers, nan_to_null=True)
         return (series.replace(NO_DATE, None) if self.dtype is pl.Date else series).cast(self.dtype)
 
@@ -99,8 +101,8 @@ def read_nodes(
     """The pools' competitors, with `node`, `pool_key` and the pool's three columns."""
     columns = {name: NODE_COLUMNS[name] for name in ("node", "pool")} | dict(columns)
     keys = [stored[pool].key for pool in pools]
-    (record,) = database.read(statement("pull-nodes", columns=_collected(columns)), keys=keys)
-    nodes = _frame(columns, [record])
+    cypher = statement("pull-nodes", columns=_collected(columns))
+    nodes = _frame(columns, database.read(cypher, keys=keys) if keys else [])
     named = pl.DataFrame(pools, dict.fromkeys(POOL, pl.String), orient="row")
     named = named.with_columns(pool_key=pl.Series(keys, dtype=pl.String))
     return nodes.drop("pool").hstack(named[nodes["pool"]])

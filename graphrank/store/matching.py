@@ -116,9 +116,11 @@ def _matched(incoming: pl.DataFrame, stored: pl.DataFrame, members: pl.DataFrame
 
 def _meeting(edges: pl.DataFrame, *apart: str) -> pl.Series:
     """Count each pair's meetings on a day, or in an undated file, from 1."""
-    return edges.select(
-        pl.int_range(1, pl.len() + 1, dtype=pl.Int32).over(*SLOT, *apart)
-    ).to_series()
+    slots = edges.select(*SLOT, *apart)
+    # Counting is slow, and few slots hold two games; equal hashes find those.
+    again = slots.hash_rows().is_duplicated().arg_true()
+    counts = slots[again].select(pl.int_range(1, pl.len() + 1).over(slots.columns)).to_series()
+    return pl.ones(edges.height, pl.Int32, eager=True).scatter(again, counts)
 
 
 def _refuse_reused_ids(arriving: pl.DataFrame, members: pl.DataFrame) -> None:

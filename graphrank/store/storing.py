@@ -63,9 +63,10 @@ def store(database: Database, games: Games, called: str | None, dry_run: bool) -
             for pool in changed
         }
         mark_unfinished(database, figures, marks)
-        forget(database, [pool for pool in changed if pool in stored])
+        if altered := [pool for pool in changed if pool in stored]:
+            forget(database, altered)
         members = write_members(database, difference.members)
-        write_edges(database, difference.edges, members)
+        write_edges(database, difference.edges, members, difference.members["node"].is_null())
         nodes = members["node"].gather(difference.rankings["member"])
         set_nodes(database, difference.rankings.drop("member").with_columns(nodes))
         mark_finished(database, changed)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ import polars as pl
 
 from graphrank.errors import StoreError
 from graphrank.games import POOL, SIDES, SITES
+from graphrank.graph import Bools, Graph, Ints
 from graphrank.progress import progress
 from graphrank.store.catalogue import key_part
 from graphrank.store.columns import BEAT, DREW, TYPES
@@ -19,6 +22,7 @@ from graphrank.store.members import DETAILS
 from graphrank.store.statements import quoted, statement
 
 ROWS_PER_BATCH = 25_000
+SHARED = 2
 Statement = tuple[str, dict[str, Any]]
 
 
@@ -49,12 +53,46 @@ def node_statement(values: pl.DataFrame) -> Statement:
     return cypher, parameters | {"node": values["node"].to_list()}
 
 
-def write_edges(database: Database, edges: pl.DataFrame, members: pl.DataFrame) -> None:
+def write_edges(
+    database: Database, edges: pl.DataFrame, members: pl.DataFrame, is_new: pl.Series
+) -> None:
     """Write `matching.changes`. A pair's meetings go in order, so a rerun counts them alike."""
-    with progress("Loading games", edges.height) as advance:
-        for batch in edges.iter_slices(ROWS_PER_BATCH):
-            write_statements(database, edge_statements(batch, members))
-            advance(batch.height)
+    lane = pl.Series(_lanes(edges, is_new.to_numpy()))
+    ended = threading.Event()
+    with progress("Loading games", edges.height) as advance, ThreadPoolExecutor(2) as writers:
+
+        def write(number: int) -> None:
+            rows = (lane == number).arg_true()
+            for start in range(0, len(rows), ROWS_PER_BATCH):
+                if ended.is_set():
+                    return
+                batch = edges[rows.slice(start, ROWS_PER_BATCH)]
+                write_statements(database, edge_statements(batch, members))
+                advance(batch.height)
+
+        try:
+            for done in as_completed(writers.submit(write, half) for half in (0, 1)):
+                done.result()
+            write(SHARED)
+        finally:
+            ended.set()
+
+
+def _lanes(edges: pl.DataFrame, is_new: Bools) -> Ints:
+    """0 or 1 for games within one of two halves of the new nodes, else SHARED.
+
+    Neo4j locks a new relationship's nodes and their other relationships, so two writers can work
+    at once only where they share none. Averaging over opponents keeps conferences in one half.
+    """
+    if edges.height <= ROWS_PER_BATCH:
+        return np.full(edges.height, SHARED)
+    winner, loser = (edges[side].to_numpy() for side in SIDES)
+    graph = Graph.from_arrays(len(is_new), winner, loser)
+    place = np.random.default_rng(0).normal(size=graph.size)
+    for _ in range(4):
+        place = graph.tally(place[loser], place[winner]) / np.maximum(graph.played, 1)
+    half = np.where(is_new, place > np.median(place[winner]), SHARED)
+    return np.where(half[winner] == half[loser], half[winner], SHARED)
 
 
 def edge_statements(edges: pl.DataFrame, members: pl.DataFrame) -> list[Statement]:
@@ -114,8 +152,8 @@ def _properties(edges: pl.DataFrame, members: pl.DataFrame, kind: int) -> pl.Dat
     if kind == DREW:
         columns.append(pl.col("winner_score").alias("score"))
     values = edges.select(columns)
-    # Users expect a score of 77, not 77.0. Weights stay floats, so that they divide as such.
-    return values.cast({c.name: pl.Int64 for c in values if c.name != "weight" and _is_whole(c)})
+    # Users expect a score of 77, not 77.0, and Neo4j stores an integer in half the space.
+    return values.cast({c.name: pl.Int64 for c in values if _is_whole(c)})
 
 
 def _is_whole(column: pl.Series) -> bool:
