@@ -37,7 +37,7 @@ class Column(NamedTuple):
     def series(self, name: str, values: list[Any]) -> pl.Series:
         if self.dtype is pl.String:
             if not any(values):
-                return pl.Series(name, dtype=pl.String).clear(len(values))
+                return pl.Series(name).cast(pl.Null).clear(len(values))
             return pl.Series(name, values, pl.String).replace(self.blank, None)
         numbers = np.fromiter(values, float if self.dtype is pl.Float64 else int, len(values))
         series = pl.Series(name, numbers, nan_to_null=True)
@@ -102,7 +102,7 @@ def read_nodes(
     columns = {name: NODE_COLUMNS[name] for name in ("node", "pool")} | dict(columns)
     keys = [stored[pool].key for pool in pools]
     cypher = statement("pull-nodes", columns=_collected(columns))
-    nodes = _frame(columns, database.read(cypher, keys=keys) if keys else [])
+    nodes = _typed(_frame(columns, database.read(cypher, keys=keys) if keys else []))
     named = pl.DataFrame(pools, dict.fromkeys(POOL, pl.String), orient="row")
     named = named.with_columns(pool_key=pl.Series(keys, dtype=pl.String))
     return nodes.drop("pool").hstack(named[nodes["pool"]])
@@ -148,7 +148,7 @@ def read_edges(
                 advance(1)
     finally:
         readers.shutdown(cancel_futures=True)
-    return Edges(pl.concat(frames, rechunk=True), summed)
+    return Edges(_typed(pl.concat(frames, how="vertical_relaxed", rechunk=True)), summed)
 
 
 def _requests(stored: Catalogue, nodes: pl.DataFrame) -> Iterator[list[dict[str, Any]]]:
@@ -182,6 +182,12 @@ def _frame(columns: Mapping[str, Column], records: list[dict[str, Any]]) -> pl.D
         return values
 
     return pl.DataFrame([column.series(name, joined(name)) for name, column in columns.items()])
+
+
+def _typed(frame: pl.DataFrame) -> pl.DataFrame:
+    """Text columns that are all null come without a type; as literals they take no memory."""
+    blank = [column.name for column in frame if column.dtype == pl.Null]
+    return frame.with_columns(pl.lit(None, pl.String).alias(name) for name in blank)
 
 
 @cache

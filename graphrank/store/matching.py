@@ -6,7 +6,7 @@ DREW or SCHEDULED, and stored edges also have `edge`, their Neo4j id, and `seque
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 import polars as pl
 
@@ -16,6 +16,7 @@ from graphrank.store.columns import BEAT, DREW, SCHEDULED
 
 # What stays true of a game when its winner is corrected.
 SETTING = ("date", "event", "round", "game_id")
+ROWS_COMPARED = 250_000  # at a time, as comparing copies every column
 SLOT = ["low", "high", "date", "source"]
 
 
@@ -41,21 +42,29 @@ def changes(
 ) -> pl.DataFrame:
     """The edges to write, with `meeting`, `sequence`, `is_new`, and the `edge` each replaces."""
     incoming, stored = (_placed(edges, members) for edges in (incoming, stored))
-    stored = stored.sort(pl.col("type") == SCHEDULED, "sequence", "edge", nulls_last=True)
+    order = pl.arg_sort_by(pl.col("type") == SCHEDULED, "sequence", "edge", nulls_last=True)
+    held = stored.select(*SLOT, "pool", "game_id").with_row_index("match")
     incoming = _recognise_moved_files(incoming, stored)
-    incoming = _matched(incoming, stored, members)
-    old = stored[incoming["match"]] if stored.height else stored.clear(incoming.height)
-    merged = _merged(incoming, old, assumed)
-    was_played = old["type"] != SCHEDULED
-    still_unplayed = (incoming["type"] == SCHEDULED) & old["type"].is_not_null()
+    incoming = _matched(incoming, held[stored.select(order).to_series()], members)
+
+    def counterparts(edges: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
+        chosen = stored.select(columns)
+        return chosen[edges["match"]] if stored.height else chosen.clear(edges.height)
+
+    old = counterparts(incoming, ["edge", "type", "sequence"])
+    was_played = (old["type"] != SCHEDULED).fill_null(False)
+    is_unplayed = incoming["type"] == SCHEDULED
+    place = pl.when(was_played | is_unplayed).then(old["sequence"])
+    incoming = incoming.with_columns(edge=old["edge"], sequence=place, is_new=~was_played)
+    incoming = incoming.with_columns(sequence=_sequence(incoming, stored))
     # An older schedule never takes a result away.
-    outdated = (still_unplayed & was_played).fill_null(False)
-    kept_place = pl.when(was_played | still_unplayed).then(old["sequence"])
-    merged = merged.with_columns(
-        edge=old["edge"], sequence=kept_place, is_new=~was_played.fill_null(False)
-    )
-    merged = merged.with_columns(sequence=_sequence(merged, stored))
-    return merged.filter(_differs(merged, old) & ~outdated).drop("match", "low", "high")
+    incoming = incoming.filter(~(is_unplayed & was_played))
+    differing = []
+    for part in incoming.iter_slices(ROWS_COMPARED) if incoming.height else [incoming]:
+        old = counterparts(part, stored.columns)
+        merged = _merged(part, old, assumed)
+        differing.append(merged.filter(_differs(merged, old)).drop("match", "low", "high"))
+    return pl.concat(differing)
 
 
 def with_meetings(edges: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
@@ -76,7 +85,8 @@ def _recognise_moved_files(incoming: pl.DataFrame, stored: pl.DataFrame) -> pl.D
 
     def content(edges: pl.DataFrame, source: str) -> pl.DataFrame:
         games = edges.filter(pl.col("source") == source, pl.col("type") != SCHEDULED)
-        return games.sort("pool", maintain_order=True).select(*SIDES, "type", "winner_score")
+        ordered = games.sort(pl.col("^(pool|sequence)$"), maintain_order=True)
+        return ordered.select(*SIDES, "type", "winner_score")
 
     arriving = set(incoming["source"].drop_nulls().unique())
     for source in sorted(arriving - set(known)):
@@ -91,9 +101,8 @@ def _recognise_moved_files(incoming: pl.DataFrame, stored: pl.DataFrame) -> pl.D
     return incoming
 
 
-def _matched(incoming: pl.DataFrame, stored: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
-    """Add `match`, a row of `stored`: by the source's id, else by day, pair and meeting."""
-    held = stored.select(*SLOT, "pool", "game_id").with_row_index("match")
+def _matched(incoming: pl.DataFrame, held: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
+    """Add the `match` of a row of `held`: by the source's id, else by day, pair and meeting."""
     identified = held.drop_nulls("game_id").unique(["pool", "game_id"], keep="first")
     arriving = incoming.select(*SLOT, "pool", "game_id").join(
         identified, on=["pool", "game_id"], how="left", maintain_order="left"
