@@ -97,7 +97,7 @@ def conform(frame: pl.DataFrame, schema: Schema) -> pl.DataFrame:
 
 def folded(names: pl.Expr) -> pl.Expr:
     """The form in which names that differ only in case, spacing or Unicode form are equal."""
-    spaced = names.str.normalize("NFKC").str.replace_all(r"\s+", " ").str.strip_chars()
+    spaced = names.str.normalize("NFKC").str.replace_all(r"\s\s+|[^\S ]", " ").str.strip_chars()
     return spaced.str.replace_all("[\u2018\u2019]", "'").str.to_lowercase()
 
 
@@ -134,10 +134,10 @@ class Games:
             frozenset({"site", "weight"} - {c.name for c in table if c.null_count() < len(c)}),
         )
         order = games.competitors.select(pl.arg_sort_by(*POOL, "id")).to_series()
-        games = games.among(order.to_numpy())
+        if not order.is_sorted():
+            games = games.among(order.to_numpy())
         pool = games.competitors.select(pl.struct(POOL).rle_id()).to_series()
-        pool_of_game = pool.gather(games.table["winner"])
-        if pool_of_game.is_sorted():
+        if not pool.max() or (pool_of_game := pool.gather(games.table["winner"])).is_sorted():
             return games
         return replace(games, table=games.table.sort(pool_of_game, maintain_order=True))
 
