@@ -1,6 +1,8 @@
 """The `graphrank` command: finds its subcommands and turns failures into short messages."""
 
+import atexit
 import errno
+import gc
 import importlib
 import logging
 import os
@@ -65,4 +67,7 @@ def cli() -> None:
 def main() -> None:
     # Our matrices are sparse or small: BLAS threads only spin, and slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # On a small file, searching the imported modules for garbage would be a tenth of the run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     cli(prog_name="graphrank")
