@@ -7,7 +7,7 @@ import logging
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -60,10 +60,23 @@ class Database:
         with self.explained(), self.session() as session:
             session.execute_write(lambda transaction: work(partial(_records, transaction)))
 
-    def session(self, **settings: Any) -> neo4j.Session:
+    @contextmanager
+    def session(self, **settings: Any) -> Iterator[neo4j.Session]:
         """A session that sees what earlier ones wrote, also on a cluster."""
         bookmarks = self.driver.execute_query_bookmark_manager
-        return self.driver.session(database=self.name, bookmark_manager=bookmarks, **settings)
+        session = self.driver.session(database=self.name, bookmark_manager=bookmarks, **settings)
+        try:
+            yield session
+        except (KeyboardInterrupt, SystemExit):
+            # Closing the session would wait for an answer that may be half read. Hanging up
+            # makes the server roll back at once.
+            _open.cache_clear()
+            self.driver.close()
+            raise
+        except Exception:
+            session.close()
+            raise
+        session.close()
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
@@ -76,8 +89,7 @@ class Database:
             return
         self._prepare()
         with self.explained(), self.session() as session:
-            lock = session.begin_transaction(timeout=0)
-            lock.run(statement("lock")).consume()
+            session.begin_transaction(timeout=0).run(statement("lock")).consume()
             token = _holds_lock.set(True)
             try:
                 # On a cluster, a write's bookmark makes our reads see the last writer's work.
@@ -86,8 +98,6 @@ class Database:
                 yield
             finally:
                 _holds_lock.reset(token)
-                with suppress(DriverError, Neo4jError):
-                    lock.rollback()
 
     @contextmanager
     def explained(self) -> Iterator[None]:

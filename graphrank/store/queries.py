@@ -85,12 +85,12 @@ def _run(
     brief: bool,
     warn: bool = False,
 ) -> pl.DataFrame:
-    session = database.session(
+    opening = database.session(
         default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
         notifications_min_severity="WARNING" if warn else "OFF",
         fetch_size=-1,
     )
-    with database.explained(), session:
+    with database.explained(), opening as session:
         try:
             # Auto-commit: a user's write is never repeated, and may use IN TRANSACTIONS.
             result = session.run(cypher, values)

@@ -108,6 +108,16 @@ def test_a_ranking_waits_for_a_load_under_way(database, season):
     assert finish(loader)[0] == 0
 
 
+def test_ctrl_c_ends_a_wait_for_the_lock(database, season):
+    waiting = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RETURN count(*)"
+    with database.exclusive():
+        loader = start("load", season(10))
+        wait_until(lambda: value(database, waiting))
+        loader.send_signal(signal.SIGINT)
+        assert finish(loader)[0] == 1
+    assert graphrank.load(season(10))["new"].sum() == 10
+
+
 def test_a_closed_pipe_ends_quietly(season):
     ranker = start("rank", season(4000, 200), "--method", "colley")
     ranker.stdout.close()
