@@ -1,6 +1,7 @@
 """A progress bar on standard error, shown only at a terminal and only for long work."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,7 +14,7 @@ SECONDS_BEFORE_SHOWING = 0.5
 def progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
     """Yield a function to call with each amount of work done."""
     started = time.monotonic()
-    done = 0.0
+    done, turn = 0.0, threading.Lock()
     with ExitStack() as stack:
 
         @cache
@@ -28,8 +29,9 @@ def progress(label: str, total: float) -> Iterator[Callable[[float], None]]:
 
         def advance(amount: float) -> None:
             nonlocal done
-            done += amount
-            if time.monotonic() - started > SECONDS_BEFORE_SHOWING and sys.stderr.isatty():
-                bar()(done)
+            with turn:
+                done += amount
+                if time.monotonic() - started > SECONDS_BEFORE_SHOWING and sys.stderr.isatty():
+                    bar()(done)
 
         yield advance
