@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ import click
 
 import graphrank
 from graphrank.cli.reading import READ_OPTIONS, reading
+from graphrank.views.text import printable
 
 if TYPE_CHECKING:
     import polars as pl
@@ -31,6 +33,13 @@ output_format = click.option(
     default="table",
     show_default=True,
     help="How to print the table.",
+)
+top = click.option(
+    "--top",
+    type=click.IntRange(min=0),
+    default=25,
+    show_default=True,
+    help="Rows per pool in the table, 0 for all. csv and json give every row.",
 )
 one_method = click.option(
     "--method",
@@ -103,7 +112,9 @@ def games_input(command: Command) -> Command:
 def show(frame: pl.DataFrame, output_format: str, *, err: bool = False) -> None:
     from graphrank.views.tables import render
 
-    click.echo(render(frame, output_format), nl=False, color=True, err=err)
+    text = render(frame, output_format)
+    # A file gets CSV exactly as it is; a terminal would obey the control characters in it.
+    click.echo(printable(text) if sys.stdout.isatty() else text, nl=False, color=True, err=err)
 
 
 def without_blanks(frame: pl.DataFrame, output_format: str) -> pl.DataFrame:
@@ -117,7 +128,6 @@ def show_pools(frame: pl.DataFrame, output_format: str, top: int | None = None) 
     import polars as pl
 
     from graphrank.games import POOL, Pool
-    from graphrank.views.text import printable
 
     if output_format != "table" or frame.is_empty():
         show(frame, output_format)

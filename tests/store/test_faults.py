@@ -118,6 +118,15 @@ def test_ctrl_c_ends_a_wait_for_the_lock(database, season):
     assert graphrank.load(season(10))["new"].sum() == 10
 
 
+def test_csv_at_a_terminal_spells_out_control_characters(write):
+    screen, terminal = os.openpty()
+    file = write("winner,loser \x1b[31mred,blue")
+    assert finish(start("rank", file, "--format", "csv", stdout=terminal))[0] == 0
+    shown = os.read(screen, 10_000)
+    assert rb"\x1b[31mred" in shown
+    assert b"\x1b" not in shown
+
+
 def test_a_closed_pipe_ends_quietly(season):
     ranker = start("rank", season(4000, 200), "--method", "colley")
     ranker.stdout.close()

@@ -17,13 +17,7 @@ TITLES = {"ranks": "Ranks", "agreement": "Agreement", "disagreements": "Largest 
 
 @click.command("compare")
 @options.many_methods
-@click.option(
-    "--top",
-    type=click.IntRange(min=0),
-    default=25,
-    show_default=True,
-    help="Rows of ranks per pool in the table, 0 for all. csv and json give every row.",
-)
+@options.top
 @show_option(TITLES)
 @options.games_input
 @options.scheduler

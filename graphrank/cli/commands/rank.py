@@ -14,13 +14,7 @@ if TYPE_CHECKING:
 
 @click.command("rank")
 @options.one_method
-@click.option(
-    "--top",
-    type=click.IntRange(min=0),
-    default=25,
-    show_default=True,
-    help="Rows per pool in the table, 0 for all. csv and json give every row.",
-)
+@options.top
 @click.option("--intervals", is_flag=True, help="Add each competitor's plausible range of ranks.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="The seed for --intervals.")
 @click.option(
