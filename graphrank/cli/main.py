@@ -7,6 +7,7 @@ import importlib
 import logging
 import os
 import pkgutil
+import threading
 from typing import Any
 
 import click
@@ -14,6 +15,8 @@ import click
 from graphrank.cli import commands
 from graphrank.errors import GraphrankError
 from graphrank.views.text import printable
+
+SECONDS_WITHOUT_COLLECTING = 1.0
 
 
 class Notes(logging.Handler):
@@ -68,6 +71,9 @@ def main() -> None:
     # Our matrices are sparse or small: BLAS threads only spin, and slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # On a small file, searching the imported modules for garbage would be a tenth of the run.
-    gc.set_threshold(200_000)
+    gc.disable()
+    resume = threading.Timer(SECONDS_WITHOUT_COLLECTING, gc.enable)
+    resume.daemon = True
+    resume.start()
     atexit.register(gc.freeze)
     cli(prog_name="graphrank")

@@ -59,8 +59,10 @@ def changes(
     incoming = incoming.with_columns(sequence=_sequence(incoming, stored))
     # An older schedule never takes a result away.
     incoming = incoming.filter(~(is_unplayed & was_played))
+    if incoming["match"].null_count() == incoming.height:
+        return incoming.drop("match", "low", "high")
     differing = []
-    for part in incoming.iter_slices(ROWS_COMPARED) if incoming.height else [incoming]:
+    for part in incoming.iter_slices(ROWS_COMPARED):
         old = counterparts(part, stored.columns)
         merged = _merged(part, old, assumed)
         differing.append(merged.filter(_differs(merged, old)).drop("match", "low", "high"))
