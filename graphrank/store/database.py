@@ -6,8 +6,9 @@ import atexit
 import logging
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -65,18 +66,24 @@ class Database:
         """A session that sees what earlier ones wrote, also on a cluster."""
         bookmarks = self.driver.execute_query_bookmark_manager
         session = self.driver.session(database=self.name, bookmark_manager=bookmarks, **settings)
+        earlier = sys.exception()
         try:
-            yield session
-        except (KeyboardInterrupt, SystemExit):
+            try:
+                yield session
+            except Exception as error:
+                if not _interrupt_behind(error, earlier):
+                    session.close()
+                raise
+            session.close()
+        except BaseException as error:
+            if (interrupt := _interrupt_behind(error, earlier)) is None:
+                raise
             # Closing the session would wait for an answer that may be half read. Hanging up
             # makes the server roll back at once.
             _open.cache_clear()
-            self.driver.close()
-            raise
-        except Exception:
-            session.close()
-            raise
-        session.close()
+            with suppress(Exception):
+                self.driver.close()
+            raise interrupt from None
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
@@ -164,6 +171,17 @@ def _private(start: bool) -> Database:
         if not _code(error).endswith(("TransactionStartFailed", "DatabaseUnavailable")):
             raise
         return checked(lifecycle.restart(found.pid))
+
+
+def _interrupt_behind(
+    error: BaseException | None, earlier: BaseException | None
+) -> BaseException | None:
+    """Ctrl-C or SIGTERM, which the driver may have buried under an error of its cleaning up."""
+    while error is not None and error is not earlier:
+        if isinstance(error, KeyboardInterrupt | SystemExit):
+            return error
+        error = error.__context__
+    return None
 
 
 def _code(error: StoreError) -> str:
