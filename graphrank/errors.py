@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+NOTHING_RATED = "No game can be rated: all are forfeits or have weight 0."
+
 
 class GraphrankError(Exception):
     """The base of all our errors; the command line prints these without a traceback."""

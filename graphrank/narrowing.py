@@ -56,15 +56,18 @@ def with_history(chosen: Iterable[Pool], pools: Sequence[Pool], history: int) ->
     if not history:
         return list(chosen)
     wanted: set[tuple[str, str]] = set()
-    seasons = sorted(
-        {pool[:2] for pool in pools}, key=lambda pair: (pair[0], season_order(pair[1]))
-    )
+    seasons = seasons_in_order(pools)
     place = {season: index for index, season in enumerate(seasons)}
     for competition, season in {pool[:2] for pool in chosen}:
         last = place[competition, season]
         window = seasons[max(0, last - history) : last + 1]
         wanted.update(pair for pair in window if pair[0] == competition)
     return [pool for pool in pools if pool[:2] in wanted]
+
+
+def seasons_in_order(pools: Iterable[Pool]) -> list[tuple[str, str]]:
+    """The distinct competitions and seasons, each competition's from its earliest."""
+    return sorted({pool[:2] for pool in pools}, key=lambda pair: (pair[0], season_order(pair[1])))
 
 
 def season_order(season: str) -> tuple[int, str]:

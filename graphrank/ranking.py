@@ -12,7 +12,7 @@ from typing import Unpack
 import numpy as np
 import polars as pl
 
-from graphrank.errors import InputError, MethodError
+from graphrank.errors import NOTHING_RATED, InputError, MethodError
 from graphrank.games import POOL, Games, Pool
 from graphrank.graph import Graph, in_play, pool_graphs
 from graphrank.narrowing import Narrowing, in_pools, pools_of, with_history
@@ -46,7 +46,7 @@ def rank(
     spec = parse_method(method)
     rated = rate_pools(gather(source, narrowing, history=spec.history, only_for=spec), [spec])
     if not rated:
-        raise InputError("No game can be rated: all are forfeits or have weight 0.")
+        raise InputError(NOTHING_RATED)
     tell(rated, [spec])
     return standings(rated)
 

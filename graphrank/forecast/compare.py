@@ -10,7 +10,7 @@ from typing import Unpack
 import numpy as np
 import polars as pl
 
-from graphrank.errors import InputError
+from graphrank.errors import NOTHING_RATED, InputError
 from graphrank.forecast.backtest import DEFAULT_METHODS
 from graphrank.forecast.grid import parse_methods
 from graphrank.games import POOL
@@ -44,7 +44,7 @@ def compare(
     games = gather(source, narrowing, history=max(spec.history for spec in specs))
     rated = rate_pools(games, specs)
     if not rated:
-        raise InputError("No game can be rated: all are forfeits or have weight 0.")
+        raise InputError(NOTHING_RATED)
     tell(rated, specs)
     names = [spec.text for spec in specs]
     places = [[ranks(rating.scores) for rating in part.ratings] for part in rated]

@@ -10,7 +10,7 @@ from typing import Any, Unpack
 import numpy as np
 import polars as pl
 
-from graphrank.errors import InputError, MethodError
+from graphrank.errors import NOTHING_RATED, InputError, MethodError
 from graphrank.forecast.backtest import DEFAULT_METHODS
 from graphrank.forecast.grid import parse_methods
 from graphrank.forecast.seasons import one_season
@@ -62,7 +62,7 @@ def criteria(
     games = replace(games, competitors=games.competitors.with_row_index("node"))
     season = games.where(pl.col("selected"))
     if not len(season):
-        raise InputError("No game can be rated: all are forfeits or have weight 0.")
+        raise InputError(NOTHING_RATED)
     random = np.random.default_rng(seed)
     wins = _random_pairs(season, trials or affordable(season, TRIALS), random)
     twins = random.permutation(season.competitors["node"].to_numpy())[:TWINS]

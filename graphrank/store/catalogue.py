@@ -10,7 +10,7 @@ import polars as pl
 
 from graphrank.errors import StoreError
 from graphrank.games import Pool
-from graphrank.narrowing import Narrowing, choose_pools, season_order
+from graphrank.narrowing import Narrowing, choose_pools, seasons_in_order
 from graphrank.store.database import Database
 from graphrank.store.statements import statement
 
@@ -92,11 +92,8 @@ def number_seasons(database: Database, competitions: Iterable[str]) -> None:
 
 def season_numbers(pools: Iterable[Pool]) -> dict[tuple[str, str], int]:
     """The place of each season in its competition, from 0 for the earliest."""
-    seasons = sorted(
-        {pool[:2] for pool in pools}, key=lambda pair: (pair[0], season_order(pair[1]))
-    )
     return {
         season: number
-        for _, own in groupby(seasons, lambda pair: pair[0])
+        for _, own in groupby(seasons_in_order(pools), lambda pair: pair[0])
         for number, season in enumerate(own)
     }

@@ -42,7 +42,7 @@ def load(
     else choose among its pools. `methods` are run beside the default ones. Other keywords are
     those of `graphrank.read`; without `source`, its side tables apply to what is stored.
     """
-    asked = jobs_for([methods] if isinstance(methods, str) else methods)
+    asked = jobs_for(methods)
     pool = Narrowing(competition=competition, season=season, division=division)
     given = reading.pop("aliases", None)
     aliases = read_aliases(() if given is None else given)

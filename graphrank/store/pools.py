@@ -16,8 +16,8 @@ from graphrank.store.catalogue import (
     chosen_from,
     mark_unfinished,
     number_seasons,
+    pool_key,
 )
-from graphrank.store.catalogue import pool_key as pool_key
 from graphrank.store.database import Database, connect
 from graphrank.store.runs import read_runs
 from graphrank.store.scoring import outdated, rerank

@@ -60,12 +60,13 @@ Plan = dict[Pool, list[Job]]
 
 
 def jobs_for(
-    methods: Sequence[str],
+    methods: str | Sequence[str],
     stored_as: str | None = None,
     conference: str | None = None,
     before: str | datetime.date | None = None,
 ) -> list[Job]:
     """The jobs that a user asked for, none of which can overwrite anything else."""
+    methods = [methods] if isinstance(methods, str) else methods
     day = None if before is None else as_date(before)
     if stored_as is None and (conference is not None or day is not None):
         raise InputError(

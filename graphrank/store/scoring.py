@@ -53,7 +53,6 @@ def recompute(
     still match their games are left alone unless `force` is set. A ranking narrowed by
     `conference` or `before` needs a property of its own, `stored_as`.
     """
-    methods = [methods] if isinstance(methods, str) else methods
     asked = jobs_for(methods, stored_as, narrowing.get("conference"), narrowing.get("before"))
     database = connect()
     pools = chosen_from(catalogue(database), narrowing)

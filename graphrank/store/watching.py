@@ -32,7 +32,6 @@ def watch(
     **narrowing: Unpack[Narrowing],
 ) -> None:
     """Recompute whatever goes stale, until `stop` is set. Outlives restarts of the database."""
-    methods = [methods] if isinstance(methods, str) else methods
     asked = jobs_for(methods, stored_as, narrowing.get("conference"), narrowing.get("before"))
     stop = stop or threading.Event()
     database = connect()  # a private server is started once; after `db stop` we wait for it

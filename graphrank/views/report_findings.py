@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from graphrank.errors import InputError, MethodError
+from graphrank.errors import NOTHING_RATED, InputError, MethodError
 from graphrank.games import POOL, Games, Pool
 from graphrank.graph import Floats, in_play
 from graphrank.narrowing import in_pools, narrow, pools_of, season_order, with_history
@@ -47,7 +47,7 @@ def latest_pools(games: Games) -> list[Pool]:
     sizes = in_play(games).competitors.filter("selected").group_by(POOL, maintain_order=True).len()
     pools = [Pool(*row) for row in sizes.sort(-pl.col("len").cast(int), *POOL).drop("len").rows()]
     if not pools:
-        raise InputError("No game can be rated: all are forfeits or have weight 0.")
+        raise InputError(NOTHING_RATED)
     latest = {p.competition: p.season for p in sorted(pools, key=lambda p: season_order(p.season))}
     return [pool for pool in pools if pool.season == latest[pool.competition]]
 
