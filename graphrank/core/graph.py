@@ -15,7 +15,7 @@ from graphrank.core.games import POOL, SIDES, Games, Pool
 from graphrank.core.sparse import Bools as Bools
 from graphrank.core.sparse import Floats as Floats
 from graphrank.core.sparse import Ints as Ints
-from graphrank.core.sparse import row_sums, summed, totals, transposed
+from graphrank.core.sparse import net, row_sums, summed, tally, transposed
 
 FEW_NODES = 24  # for so few, scipy's set-up costs far more than the work
 
@@ -72,11 +72,11 @@ class Graph:
 
     def tally(self, for_winner: Floats | Bools, for_loser: Floats | Bools) -> Floats:
         """Sum per node what each game gives its winner and its loser."""
-        return totals(self.winner, for_winner, self.size) + totals(self.loser, for_loser, self.size)
+        return tally(self.winner, self.loser, for_winner, for_loser, self.size)
 
     def net(self, amounts: Floats) -> Floats:
         """Sum per node what each game moves from its loser to its winner."""
-        return totals(self.winner, amounts, self.size) - totals(self.loser, amounts, self.size)
+        return net(self.winner, self.loser, amounts, self.size)
 
     @cached_property
     def kind(self) -> str:

@@ -93,6 +93,8 @@ def _local_cores(elapsed: float, done: int, total: int) -> Executor | None:
     workers = int(os.environ.get("GRAPHRANK_WORKERS") or loky.cpu_count())
     if workers < 2:
         return None
-    one_thread = dict.fromkeys(["OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"], "1")
+    one_thread = dict.fromkeys(
+        ["OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "GRAPHRANK_WORKERS"], "1"
+    )
     executor: Executor = loky.get_reusable_executor(min(workers, left), env=one_thread)
     return executor

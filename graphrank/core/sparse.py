@@ -1,14 +1,19 @@
 """Building scipy's sparse matrices, and sums by group."""
 
 from copy import copy
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csc_array, csr_array
+
+from graphrank.core.threads import together
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
+Matrix = TypeVar("Matrix", coo_array, csr_array, csc_array)
 
 
 def square(size: int, rows: Ints, columns: Ints, values: Floats) -> coo_array:
@@ -28,7 +33,7 @@ def summed(size: int, rows: Ints, columns: Ints, values: Floats) -> coo_array:
     return matrix
 
 
-def with_values(matrix: coo_array, values: Floats) -> coo_array:
+def with_values(matrix: Matrix, values: Floats) -> Matrix:
     """The same places, which scipy then need not check again."""
     other = copy(matrix)
     other.data = values
@@ -63,6 +68,22 @@ def totals(groups: Ints, values: Floats | Bools, size: int) -> Floats:
     return np.bincount(groups, values, size).astype(np.float64, copy=False)
 
 
+def tally(
+    winner: Ints, loser: Ints, for_winner: Floats | Bools, for_loser: Floats | Bools, size: int
+) -> Floats:
+    """Sum per node what each game gives its winner and its loser."""
+    sums = partial(totals, winner, for_winner, size), partial(totals, loser, for_loser, size)
+    won, lost = together(len(winner), *sums)
+    return won + lost
+
+
+def net(winner: Ints, loser: Ints, amounts: Floats, size: int) -> Floats:
+    """Sum per node what each game moves from its loser to its winner."""
+    sums = (partial(totals, side, amounts, size) for side in (winner, loser))
+    won, lost = together(len(winner), *sums)
+    return won - lost
+
+
 def group_means(groups: Ints, values: Floats, weights: Floats | None = None) -> Floats:
     """For each node, the mean of the values in its group; 0 if the group has no weight."""
     sums = np.bincount(groups, values if weights is None else values * weights)
@@ -77,30 +98,46 @@ def merge(rows: Ints, columns: Ints, *values: Floats) -> tuple[Ints, Ints, list[
     That makes this 1.8 to 3 times as fast as scipy's summing of duplicates (benchmarks/solvers.py).
     """
     counting = all((each == 1).all() for each in values)  # the usual case, and needs no order
-    shift = int(columns.max(initial=0)).bit_length()
-    bits = shift + int(rows.max(initial=0)).bit_length()
-    keys: Ints = rows.astype(np.uint32) if bits <= 32 and counting else rows.astype(np.int64)
-    keys <<= shift
-    np.bitwise_or(keys, columns, out=keys, casting="unsafe", dtype=keys.dtype)
-    if counting:
-        keys.sort()
-    else:
-        keys, order = _sorted_with_order(keys, bits)
-    is_edge = np.ones(len(keys) + 1, bool)
-    np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
-    edges = np.flatnonzero(is_edge)
+    rows, columns, edges, order = _sorted_places(rows, columns, with_order=not counting)
     sums = [
         np.subtract(edges[1:], edges[:-1], dtype=np.float64)
-        if counting
+        if order is None
         else np.add.reduceat(each.take(order), edges[:-1])
         for each in values
     ]
+    return rows, columns, sums
+
+
+def distinct_places(rows: Ints, columns: Ints) -> tuple[Ints, Ints, Ints]:
+    """The distinct places in order, and which of them each entry has."""
+    rows, columns, edges, order = _sorted_places(rows, columns, with_order=True)
+    is_first = np.zeros(edges[-1], np.intp)
+    is_first[edges[1:-1]] = 1
+    place = np.empty_like(is_first)
+    place[order] = np.cumsum(is_first, out=is_first)
+    return rows, columns, place
+
+
+def _sorted_places(
+    rows: Ints, columns: Ints, *, with_order: bool
+) -> tuple[Ints, Ints, Ints, Ints | None]:
+    """The distinct rows and columns, the edges of their runs once sorted, and that order."""
+    shift = int(columns.max(initial=0)).bit_length()
+    bits = shift + int(rows.max(initial=0)).bit_length()
+    keys: Ints = rows.astype(np.int64) if bits > 32 or with_order else rows.astype(np.uint32)
+    keys <<= shift
+    np.bitwise_or(keys, columns, out=keys, casting="unsafe", dtype=keys.dtype)
+    order = None
+    if with_order:
+        keys, order = _sorted_with_order(keys, bits)
+    else:
+        keys.sort()
+    is_edge = np.ones(len(keys) + 1, bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
+    edges = np.flatnonzero(is_edge)
     keys = keys.take(edges[:-1])
-    return (
-        (keys >> shift).astype(np.int32),
-        (keys & ((1 << shift) - 1)).astype(np.int32),
-        sums,
-    )
+    low = keys & ((1 << shift) - 1)
+    return (keys >> shift).astype(np.int32), low.astype(np.int32), edges, order
 
 
 def _sorted_with_order(keys: Ints, bits: int) -> tuple[Ints, Ints]:

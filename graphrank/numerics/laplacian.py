@@ -12,6 +12,7 @@ from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from graphrank.core.sparse import Floats, Ints, both_ways, group_means, row_starts, transposed
+from graphrank.core.threads import together
 
 Operator = Callable[[Floats], Floats]
 
@@ -56,8 +57,9 @@ class Laplacian:
         return cls(degree + extra, links, groups, row_starts(links))
 
     def __call__(self, vector: Floats) -> Floats:
-        product = self._by_rows @ vector
-        product += self._transposed @ vector
+        halves = (partial(half.__matmul__, vector) for half in (self._by_rows, self._transposed))
+        product, other = together(self.links.nnz / 4, *halves)
+        product += other
         return np.asarray(np.subtract(self.diagonal * vector, product, out=product))
 
     def to_dense(self) -> Floats:
@@ -154,7 +156,7 @@ def conjugate_gradients(
         error = np.abs(correction).max() if right.ndim == 1 else np.sqrt(np.abs(energy))
         return correction, energy, error
 
-    values, direction, residual = np.zeros(right.shape), np.zeros(right.shape), right.copy()
+    values, direction, residual = np.zeros_like(right), np.zeros_like(right), right.copy()
     correction, energy, error = judged(residual)
     goal, previous = tolerance * error, np.ones_like(energy)
     if start is not None:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.sparse import csr_array, identity
 
 from graphrank.core.sparse import Floats, Ints
+from graphrank.core.threads import together
 from graphrank.numerics.block_solver import blocks, membership
 from graphrank.ratings.strength.joint import ROUGHLY, TOLERANCE, Joint, signs
 
@@ -36,11 +38,10 @@ class Errors:
         count = min(max(PROBED_UNKNOWNS // joint.unknowns, FEWEST_PROBES), MOST_PROBES)
         forces, _ = joint.shake(count, signs())
         # The variance that is left when all else is known needs no sampling.
-        alone = 1 / joint.diagonal()[:size]
-        shared = (
-            self._centred(joint.solve(forces, TOLERANCE if count > FEWEST_PROBES else ROUGHLY))
-            - alone * forces[:size]
-        )
+        alone = 1 / joint.precision.diagonal[:size]
+        solve = partial(joint.solve, tolerance=TOLERANCE if count > FEWEST_PROBES else ROUGHLY)
+        halves = (partial(solve, half.copy()) for half in np.array_split(forces, 2, axis=1))
+        shared = self._centred(np.hstack(together(forces.size, *halves))) - alone * forces[:size]
         sampled = (shared**2).mean(axis=1)
         # A few draws judge one competitor badly, so its opponents' figures count as a few more.
         trust = count / (count + FEWEST_PROBES)
@@ -54,12 +55,19 @@ class Errors:
         """The variance of each row's weighted sum of the leads."""
         weights = csr_array(csr_array(contrasts) @ self._rows)
         found = self._unseen * (weights[:, self._size :] ** 2).sum(axis=1).astype(np.float64)
-        if self._joint is not None:
-            self._joint.expect(len(found))
-            for part in blocks(len(found), self._joint.unknowns):
-                forces = weights[part, : self._size].toarray().T
-                found[part] += np.einsum("ij,ij->j", forces, self._respond(forces))
-        return np.maximum(found, 0)
+        if (joint := self._joint) is None:
+            return found
+        joint.expect(len(found))
+        leads = None if joint.root is None else self._centred(joint.root)
+
+        def solved(part: slice) -> Floats:
+            rows = weights[part, : self._size]
+            if leads is not None:
+                return np.asarray(np.square(rows @ leads).sum(axis=1))
+            forces = rows.toarray().T
+            return np.asarray(np.einsum("ij,ij->j", forces, self._respond(forces)))
+
+        return np.maximum(found + np.hstack([[], *self._in_blocks(solved, len(found))]), 0)
 
     def times(self, columns: Floats) -> Floats:
         """The covariance of the leads times these columns."""
@@ -67,8 +75,9 @@ class Errors:
         found = self._unseen * weights
         if self._joint is not None:
             self._joint.expect(weights.shape[1])
-            for part in blocks(weights.shape[1], self._joint.unknowns):
-                found[: self._size, part] = self._respond(weights[: self._size, part])
+            seen = weights[: self._size]
+            parts = self._in_blocks(lambda part: self._respond(seen[:, part]), seen.shape[1])
+            found[: self._size] = np.hstack([seen[:, :0], *parts])
         return np.asarray(self._rows @ found)
 
     def draw(self, runs: int, random: np.random.Generator, chosen: Ints) -> Floats:
@@ -92,10 +101,17 @@ class Errors:
         """The symmetric square root of these competitors' covariance, which may be singular."""
         joint.expect(len(seen))
         units = membership(seen, self._size)
-        parts = blocks(len(seen), joint.unknowns)
-        covariance = np.hstack([self._respond(units[part].toarray().T)[seen] for part in parts])
+        covariance = np.hstack(
+            self._in_blocks(lambda part: self._respond(units[part].toarray().T)[seen], len(seen))
+        )
         sizes, axes = np.linalg.eigh((covariance + covariance.T) / 2)
         return np.asarray(axes * np.sqrt(np.maximum(sizes, 0)) @ axes.T)
+
+    def _in_blocks(self, work: Callable[[slice], Floats], columns: int) -> list[Floats]:
+        """`work` of so many columns, a few at a time and on all cores."""
+        assert self._joint is not None
+        parts = blocks(columns, self._joint.unknowns)
+        return together(columns * self._size, *(partial(work, part) for part in parts))
 
     def _respond(self, weights: Floats) -> Floats:
         """Like `times`, for the rows of the joint model."""

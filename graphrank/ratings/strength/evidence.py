@@ -5,14 +5,16 @@ Variances are in units of a game's noise. Here the levels count as known; `joint
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from graphrank.core.sparse import Bools, Floats, Ints, square, totals
+from graphrank.core.sparse import Bools, Floats, Ints, net, square, tally
+from graphrank.core.threads import batchwise, in_batches, together
 from graphrank.numerics.laplacian import Laplacian, by_diagonal, conjugate_gradients
-from graphrank.ratings.strength.batches import batches
+from graphrank.numerics.pairs import Pairs
 from graphrank.ratings.strength.lineups import Lineups
 from graphrank.ratings.strength.normal import truncated
 
@@ -33,20 +35,26 @@ class Links(NamedTuple):
     precision: Floats
     target: Floats  # the observed gap in ratings, with home advantage
 
+    def batch(self, part: slice) -> Links:
+        return Links._make(column[part] for column in self)
+
     def gaps(self, rating: Floats, home: float) -> Floats:
         return rating.take(self.winner) - rating.take(self.loser) + home * self.site
 
     def net(self, amounts: Floats, size: int) -> Floats:
         """For each side, the amounts of its wins less those of its losses."""
-        return totals(self.winner, amounts, size) - totals(self.loser, amounts, size)
-
-    def both_ways(self, values: Floats, size: int) -> csr_array:
-        """The symmetric matrix of each pair's summed values."""
-        one_way = square(size, self.winner, self.loser, values).tocsr()
-        return csr_array(one_way + one_way.T)
+        return net(self.winner, self.loser, amounts, size)
 
     def tally(self, for_winner: Floats | Bools, for_loser: Floats | Bools, size: int) -> Floats:
-        return totals(self.winner, for_winner, size) + totals(self.loser, for_loser, size)
+        return tally(self.winner, self.loser, for_winner, for_loser, size)
+
+
+class Network(NamedTuple):
+    """The links among only those who have played."""
+
+    links: Links
+    lineups: Lineups
+    pairs: Pairs
 
 
 class Observed(NamedTuple):
@@ -61,13 +69,10 @@ def observe(low: Floats, high: Floats, variance: Floats, noise: float) -> Observ
 
     This is expectation propagation: `variance` is the doubt about each lead without that game.
     """
-    found = np.empty((4, len(low)))
-    for part in batches(len(low)):
-        sd = np.sqrt(noise * (1 + variance[part]))
-        surprise, removed = truncated(low[part] / sd, high[part] / sd)
-        precision = removed / (1 + variance[part] * (1 - removed))
-        found[:, part] = precision, surprise * sd / removed, surprise, removed
-    return Observed(*found)
+    sd = np.sqrt(noise * (1 + variance))
+    surprise, removed = truncated(low / sd, high / sd)
+    precision = removed / (1 + variance * (1 - removed))
+    return Observed(precision, surprise * sd / removed, surprise, removed)
 
 
 class Evidence:
@@ -76,7 +81,8 @@ class Evidence:
     def __init__(self, lineups: Lineups, spread: float) -> None:
         self.lineups = lineups
         self.spread = spread  # the variance of a rating about its level
-        self.links = Links(*np.zeros((4, 0), np.intp), *np.zeros((5, 0)))
+        self.links = Links(*np.zeros((2, 0), np.intp), *np.zeros((2, 0), np.int8), *np.zeros((5, 0)))
+        self._pairs: Pairs | None = None
         self.converged = True  # in every solve so far
         self._told = np.zeros(lineups.competitors)  # the precision that the links give each rating
         self._degree = np.zeros(lineups.sides)  # the summed precision of each side's links
@@ -85,8 +91,21 @@ class Evidence:
     def variance(self) -> Floats:
         return 1 / (1 / self.spread + self._told)
 
-    def gaps(self, links: Links, rating: Floats, home: float = 0.0) -> Floats:
-        return links.gaps(self.lineups.total(rating), home)
+    def among(self, who: Ints) -> Network:
+        """`who` are all those who have played."""
+        lineups, winner, loser = self.lineups.among(who, self.links.winner, self.links.loser)
+        self._pairs = self._pairs or Pairs(lineups.sides, winner, loser)
+        return Network(self.links._replace(winner=winner, loser=loser), lineups, self._pairs)
+
+    def pulls(self, rating: Floats, home: float) -> Floats:
+        """The force with which each link draws these ratings towards its target."""
+        totals = self.lineups.total(rating)
+
+        def pull(part: slice) -> list[Floats]:
+            links = self.links.batch(part)
+            return [links.precision * (links.target - links.gaps(totals, home))]
+
+        return batchwise(pull, len(self.links.site))[0]
 
     def net(self, links: Links, amounts: Floats) -> Floats:
         return self.lineups.shared(links.net(amounts, self.lineups.sides))
@@ -95,23 +114,28 @@ class Evidence:
         """Renew all but this share of the ratings' variance. The best known lose most."""
         links, kept = self.links, persistence / (1 + (1 - persistence) * self.spread * self._told)
         root = self.lineups.mean(np.sqrt(kept))
-        fade = root.take(links.winner) * root.take(links.loser)
-        for figure in (links.weight, links.kept, links.precision):
-            figure *= fade
+
+        def fade(part: slice) -> None:
+            share = root.take(links.winner[part]) * root.take(links.loser[part])
+            for figure in (links.weight, links.kept, links.precision):
+                figure[part] *= share
+
+        in_batches(fade, len(links.site))
         self.recount()
 
     def prune(self) -> None:
         if not (alive := self.links.kept > FAINTEST_LINK).all():
             self.links = Links._make(column[alive] for column in self.links)
+            self._pairs = None
 
     def add(self, new: Links) -> tuple[Floats, Floats]:
         """Link these games, and give what each tells its winners and its losers."""
         lineups, precision = self.lineups, new.precision
-        blurs = lineups.blurs(new.winner, new.loser, self.variance)
-        told = through(precision, blurs[0]), through(precision, blurs[1])
+        told = self._tell(new, self.variance, through)
         self._told += lineups.shared(new.tally(*told, lineups.sides))
         self._degree += new.tally(precision, precision, lineups.sides)
-        self.links = Links._make(map(np.concatenate, zip(self.links, new, strict=True)))
+        joins = (partial(np.concatenate, both) for both in zip(self.links, new, strict=True))
+        self.links, self._pairs = Links._make(together(len(precision), *joins)), None
         return told
 
     def respond(self, force: Floats) -> Floats:
@@ -132,21 +156,36 @@ class Evidence:
         """For each link, the variance that its gap would have without it."""
         told, lineups = self.recount(), self.lineups
         precision = 1 / lineups.mean(self.variance)
-        winner, loser = (
-            lineups.size(side) / (precision.take(side) - own)
-            for side, own in zip((self.links.winner, self.links.loser), told, strict=True)
-        )
-        return np.asarray(winner + loser)
+
+        def doubt(part: slice) -> list[Floats]:
+            winner, loser = (
+                lineups.size(side[part]) / (precision.take(side[part]) - own[part])
+                for side, own in zip((self.links.winner, self.links.loser), told, strict=True)
+            )
+            return [winner + loser]
+
+        return batchwise(doubt, len(self.links.site))[0]
 
     def recount(self) -> tuple[Floats, Floats]:
         """Sum up the links, and give what each tells its two sides: less, if the other is vague."""
         links, lineups, precision = self.links, self.lineups, self.links.precision
         self._degree = links.tally(precision, precision, lineups.sides)
         vague = 1 / (1 / self.spread + lineups.shared(self._degree))
-        blurs = lineups.blurs(links.winner, links.loser, vague)
-        told = lineups.told(precision, blurs[0]), lineups.told(precision, blurs[1])
+        told = self._tell(links, vague, lineups.told)
         self._told = lineups.shared(links.tally(*told, lineups.sides))
         return told
+
+    def _tell(
+        self, links: Links, variance: Floats, blurred: Callable[[Floats, Floats], Floats]
+    ) -> tuple[Floats, Floats]:
+        """What each link tells its winner and its loser, `blurred` by the others' variance."""
+
+        def tell(part: slice) -> list[Floats]:
+            blurs = self.lineups.blurs(links.winner[part], links.loser[part], variance)
+            return [blurred(links.precision[part], blur) for blur in blurs]
+
+        winner, loser = batchwise(tell, len(links.site))
+        return winner, loser
 
 
 def through(precision: Floats, variance: Floats) -> Floats:

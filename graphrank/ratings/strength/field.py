@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -59,17 +61,22 @@ class Field:
         layoff = np.log1p(idle / LAYOFF_DAYS)
         return np.array([layoff, self.form, self.company]).T
 
-    def circumstances(self, first: Ints, second: Ints, site: Ints, day: float) -> Floats:
-        """For games between these sides, a column for each of the settings in CIRCUMSTANCES.
+    def circumstances(self, day: float) -> Callable[[Ints, Ints, Ints], Floats]:
+        """From games' first sides, second sides and sites to a column for each of CIRCUMSTANCES.
 
         If the day is NaN, nobody counts as better rested.
         """
         rest = self.lineups.mean(np.log(np.fmin(day - self.last_day, LONGEST_REST).clip(1)))
-        own_home = site * self.own_home(np.where(site > 0, first, second))
-        return np.array([own_home, rest.take(first) - rest.take(second)]).T
+        own_home = self.own_home()
 
-    def own_home(self, sides: Ints) -> Floats:
-        return self.lineups.mean(self.home_surprise / (self.home_games + HOME_GAMES)).take(sides)
+        def of_games(first: Ints, second: Ints, site: Ints) -> Floats:
+            hosting = site * own_home.take(np.where(site > 0, first, second))
+            return np.array([hosting, rest.take(first) - rest.take(second)]).T
+
+        return of_games
+
+    def own_home(self) -> Floats:
+        return self.lineups.mean(self.home_surprise / (self.home_games + HOME_GAMES))
 
     def admit(self, who: Ints, level: Floats, credit: float) -> None:
         """Start newcomers at their levels."""
@@ -122,7 +129,7 @@ class Field:
 
     def note(self, day: float, links: Links, dates: Floats, surprise: Floats) -> None:
         """Record the games just rated, which are in order of date."""
-        self._attend(day, np.array([links.winner, links.loser]), dates)
+        self._attend(day, links, dates)
         lineups, site, ones = self.lineups, links.site, np.ones(len(surprise))
 
         def tally(for_winner: Floats | Bools, for_loser: Floats | Bools) -> Floats:
@@ -139,18 +146,20 @@ class Field:
         self.home_surprise += tally(surprise * site, surprise * site)
         self.home_games += tally(site != 0, site != 0)
 
-    def _attend(self, day: float, sides: Ints, dates: Floats) -> None:
+    def _attend(self, day: float, links: Links, dates: Floats) -> None:
         """Count weeks and not games, since in a knockout each win earns another game."""
-        dated = np.flatnonzero(~np.isnan(dates))
-        for today in np.split(dated, np.flatnonzero(np.diff(dates[dated])) + 1):
-            if len(today):
-                who, date = self.lineups.members(sides[:, today].ravel())[0], dates[today[0]]
+        dates = np.where(np.isnan(dates), np.inf, dates)
+        changes = np.flatnonzero(dates[1:] != dates[:-1]) + 1
+        for start, end in pairwise([0, *changes.tolist(), len(dates)]):
+            sides = np.concatenate([links.winner[start:end], links.loser[start:end]])
+            who, date = self.lineups.members(sides)[0], dates[start]
+            if date == np.inf:
+                games = np.bincount(who, minlength=len(self.weeks))
+                self.weeks += games
+                self.last_day[games > 0] = day
+            else:
                 self.weeks[who] += np.fmin(np.abs(date - self.last_day[who]) / WEEK, 1)
                 self.last_day[who] = date
-        if len(dated) < len(dates):
-            who = self.lineups.members(sides[:, np.isnan(dates)].ravel())[0]
-            np.add.at(self.weeks, who, 1)
-            self.last_day[who] = day
 
     def _renew(self, setting: int, extra: int, span: float, settings: Floats) -> None:
         """Replace a share of each own part by a fresh one, so that ratings sink to their levels."""

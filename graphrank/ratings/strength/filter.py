@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 from copy import deepcopy
+from typing import NamedTuple
 
 import numpy as np
 
-from graphrank.core.sparse import Bools, Floats, Ints, totals
+from graphrank.core.sparse import Bools, Floats, Ints, tally, totals
+from graphrank.core.threads import batchwise, in_batches
 from graphrank.ratings.matchups import Forecast, Matchups
 from graphrank.ratings.strength import tuning
 from graphrank.ratings.strength.evidence import Links, observe, through
@@ -26,6 +28,20 @@ HASTY_REFIT_SHARE = 0.6  # in the longer steps of a ranking, which shows only ho
 REFIT_GAMES = 30  # and at least so many games
 MOST_ROUNDS = 30
 ENOUGH_ODDS = 20_000  # games of one step that correct the odds; a sample stands for more
+
+
+class Read(NamedTuple):
+    """What a step's games say, one entry each. The first three are those of `Links`."""
+
+    offset: Floats
+    precision: Floats
+    target: Floats
+    error: Floats
+    lead: Floats  # as it was forecast,
+    earned: Floats  # with this part that the setting `earned` adds,
+    variance: Floats  # and this variance
+    beyond_margin: Floats  # what the win tells that its margin does not
+    surprise: Floats
 
 
 class Filter:
@@ -78,12 +94,14 @@ class Filter:
         nodes, site = np.array([matchups.first, matchups.second]), matchups.site
         sides = self.roster.side.take(nodes)
         rating = lineups.total(field.ratings(today, settings)).take(sides)
-        _, place, levels = self._newcomers(nodes.ravel(), nodes[::-1].ravel())
+        _, place = self._newcomers(nodes.ravel())
+        opposite = lineups.mean(self.hindsight.standing).take(sides[::-1].ravel()[place])
+        levels = self.hindsight.entry(self.roster.groups[nodes.ravel()[place]], opposite)
         rating += totals(place, levels - self.unearned, sides.size).reshape(sides.shape)
         variance = field.evidence.variance
         renewed = -math.expm1(-np.fmax(today - self.day, 0) * self.drift)
         variance = lineups.total(variance + renewed * (field.evidence.spread - variance))
-        circumstances = field.circumstances(sides[0], sides[1], site, today)
+        circumstances = field.circumstances(today)(sides[0], sides[1], site)
         lead = rating[0] - rating[1] + circumstances @ settings[tuning.CIRCUMSTANCES]
         lead += self.hindsight.home * site
         win, draw, _ = self.odds.chances(self._outlook(lead, variance.take(sides).sum(0), site))
@@ -132,71 +150,89 @@ class Filter:
 
     def _admit(self, winner: Ints, loser: Ints) -> None:
         """Note the groups of these nodes, and start newcomers at their levels."""
-        nodes = np.concatenate([winner, loser])
+        side, groups = self.roster.side, self.roster.groups
+        games = np.bincount(winner, minlength=len(side)) + np.bincount(loser, minlength=len(side))
+        nodes = np.flatnonzero(games)
         if len(self.roster.kinds) > 1:
-            who, place = self.lineups.members(self.roster.side.take(nodes))
-            self.field.groups[who] = self.roster.groups[nodes[place]]
-        new, _, levels = self._newcomers(nodes, np.concatenate([loser, winner]))
+            who, place = self.lineups.members(side.take(nodes))
+            self.field.groups[who] = groups[nodes[place]]
+        new, place = self._newcomers(nodes)
         if len(new):
-            who, place, games = np.unique(new, return_inverse=True, return_counts=True)
-            level = totals(place, levels, len(who)) / games
+            standing = self.lineups.mean(self.hindsight.standing).take(side)
+            met = tally(winner, loser, standing.take(loser), standing.take(winner), len(side))
+            nodes, games = nodes[place], games[nodes[place]]
+            levels = self.hindsight.entry(groups[nodes], met[nodes] / games)
+            who, place = np.unique(new, return_inverse=True)
+            level = np.bincount(place, games * levels) / np.bincount(place, games)
             self.field.admit(who, level, self.hindsight.first_credit)
 
-    def _newcomers(self, nodes: Ints, opponents: Ints) -> tuple[Ints, Ints, Floats]:
-        """Those of these nodes' members who have not played, their nodes' places, and levels."""
+    def _newcomers(self, nodes: Ints) -> tuple[Ints, Ints]:
+        """Those of these nodes' members who have not played, and the places of their nodes."""
         who, place = self.lineups.members(self.roster.side.take(nodes))
         is_new = self.field.played.take(who) == 0
-        place = np.arange(len(nodes))[place][is_new]
-        standing = self.lineups.mean(self.hindsight.standing)[self.roster.side[opponents[place]]]
-        return who[is_new], place, self.hindsight.entry(self.roster.groups[nodes[place]], standing)
+        return who[is_new], np.arange(len(nodes))[place][is_new]
 
     def _rate(self, step: Step, winner: Ints, loser: Ints, is_due: bool) -> tuple[Links, Floats]:
         """Move the ratings by this step's games, and give their links and their surprises."""
         games, field, settings = step.results, self.field, self.tuner.values
         evidence, noise, traits = field.evidence, self.hindsight.noise, field.traits(step.day)
-        total = self.lineups.total
+        total, before = self.lineups.total, evidence.variance
         one_day = step.day if step.first_day == step.last_day else math.nan
-        circumstances = field.circumstances(winner, loser, games.site, one_day)
-        earned = settings[tuning.EARNED] * field.slopes[:, tuning.EARNED]
-        gap, offset, earned = (
-            figure.take(winner) - figure.take(loser)
-            for figure in map(total, (field.mean, traits @ settings[tuning.TRAITS], earned))
-        )
-        gap += self.hindsight.home * games.site
-        offset += circumstances @ settings[tuning.CIRCUMSTANCES]
-        lead, before = gap + offset, evidence.variance
-        variance = total(before).take(winner) + total(before).take(loser)
-        weight = self.scale.count(games.grade, games.weight, is_due)
-        some = np.flatnonzero((winner + loser) % (1 + len(lead) // ENOUGH_ODDS) == 0)
-        outlook = self._outlook(lead[some] + earned[some], variance[some], games.site[some])
+        circumstances_of = field.circumstances(one_day)
+        unearned = settings[tuning.EARNED] * field.slopes[:, tuning.EARNED]
+        figures = [total(each) for each in (field.mean, traits @ settings[tuning.TRAITS], unearned)]
+        doubt, weight = total(before), self.scale.count(games.grade, games.weight, is_due)
+
+        def read(part: slice) -> Read:
+            first, second, site, grade = (c[part] for c in (winner, loser, games.site, games.grade))
+            gap, offset, earned = (each.take(first) - each.take(second) for each in figures)
+            gap += self.hindsight.home * site
+            offset += circumstances_of(first, second, site) @ settings[tuning.CIRCUMSTANCES]
+            lead, variance = gap + offset, doubt.take(first) + doubt.take(second)
+            low, high = self.scale.ranges(grade)
+            seen = observe(low - lead, high - lead, variance, noise)
+            # In an even game a bare result is a surprise of TYPICAL_SIZE, and explains its square.
+            sd = np.sqrt(noise * (1 + variance))
+            bare = TYPICAL_SIZE * (2 * tail(lead / sd) - TYPICAL_SIZE * seen.surprise)
+            beyond_margin = (grade >= FIRST_MARGIN) * bare * sd / seen.removed
+            bonus = settings[tuning.WIN_BONUS] * beyond_margin
+            precision, error = weight[part] * seen.precision, seen.error + bonus
+            surprise = np.minimum(weight[part], 1) * seen.surprise
+            link = offset - bonus, precision, gap + error
+            return Read(*link, error, lead + earned, earned, variance, beyond_margin, surprise)
+
+        found = Read(*batchwise(read, len(winner)))
+        stride = 1 + len(winner) // ENOUGH_ODDS
+        some = np.flatnonzero((winner + loser) % stride == 0) if stride > 1 else slice(None)
+        outlook = self._outlook(found.lead[some], found.variance[some], games.site[some])
         self.odds.note(outlook, games.drawn[some], weight[some])
 
-        low, high = self.scale.ranges(games.grade)
-        seen = observe(low - lead, high - lead, variance, noise)
-        # In an even game a bare result is a surprise of TYPICAL_SIZE, and explains its square.
-        sd = np.sqrt(noise * (1 + variance))
-        bare = TYPICAL_SIZE * (2 * tail(lead / sd) - TYPICAL_SIZE * seen.surprise)
-        beyond_margin = (games.grade >= FIRST_MARGIN) * bare * sd / seen.removed
-        bonus = settings[tuning.WIN_BONUS] * beyond_margin
-        precision, error = weight * seen.precision, seen.error + bonus
-        known = (winner, loser, games.site, games.grade, games.weight)
-        links = Links(*known, np.ones(len(gap)), offset - bonus, precision, gap + error)
+        known = (winner, loser, games.site, games.grade, games.weight, np.ones(len(winner)))
+        links = Links(*known, found.offset, found.precision, found.target)
         told = evidence.add(links)
-        shift = evidence.respond(evidence.net(links, precision * error))
+        shift = evidence.respond(evidence.net(links, found.precision * found.error))
         field.mean += shift
 
-        force = precision * (error - evidence.gaps(links, shift))
-        worth = through(precision, variance)
-        missed = force - worth * earned
         whole = field.slopes.copy()
         whole[:, tuning.TRAITS] += traits
-        whole = total(whole)
-        slopes = whole.take(winner, axis=0) - whole.take(loser, axis=0)
-        slopes[:, tuning.CIRCUMSTANCES] += circumstances
-        self.tuner.note(missed @ slopes / noise, slopes.T * worth @ slopes / noise)
-        slopes[:, tuning.WIN_BONUS] -= beyond_margin
+        whole, shift = total(whole), total(shift)
+        force, slopes = np.empty(len(winner)), np.empty((len(winner), len(settings)))
+
+        def judge(part: slice) -> tuple[Floats, Floats]:
+            new, own = links.batch(part), slopes[part]
+            force[part] = new.precision * (found.error[part] - new.gaps(shift, 0))
+            worth = through(new.precision, found.variance[part])
+            missed = force[part] - worth * found.earned[part]
+            np.subtract(whole.take(new.winner, axis=0), whole.take(new.loser, axis=0), out=own)
+            own[:, tuning.CIRCUMSTANCES] += circumstances_of(new.winner, new.loser, new.site)
+            scored = missed @ own / noise, own.T * worth @ own / noise
+            own[:, tuning.WIN_BONUS] -= found.beyond_margin[part]
+            return scored
+
+        for scored in in_batches(judge, len(winner), tuning.GAMES_AT_ONCE):
+            self.tuner.note(*scored)
         field.trace(links, told, slopes, force, before)
-        return links, np.minimum(weight, 1) * seen.surprise
+        return links, found.surprise
 
     def _outlook(self, lead: Floats, variance: Floats, site: Ints) -> Outlook:
         noise = self.hindsight.noise

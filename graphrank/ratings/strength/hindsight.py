@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphrank.core.sparse import Floats, Ints, totals
+from graphrank.core.threads import in_batches
 from graphrank.ratings.strength.evidence import Evidence, observe
 from graphrank.ratings.strength.field import FEW_GAMES, Field
 from graphrank.ratings.strength.joint import Joint
@@ -69,13 +70,11 @@ class Hindsight:
         """
         evidence, who = field.evidence, np.flatnonzero(field.played)
         self._remember(evidence, fresh)
-        links, size = evidence.links, len(who)
-        lineups, winner, loser = evidence.lineups.among(who, links.winner, links.loser)
-        among = links._replace(winner=winner, loser=loser)
-        schedule = Schedule(among, lineups, scale.usual_weight)
+        links, size, network = evidence.links, len(who), evidence.among(who)
+        schedule = Schedule(network, scale.usual_weight)
         signs, first_signs = _signs(field, who, schedule)
         effects, groups = _effects(field.groups[who], signs)
-        joint = Joint(among, lineups, schedule, effects)
+        joint = Joint(network, schedule, effects)
         kinds = np.append(np.repeat([SPREAD, INNOVATION], size), GROUPS + self._kinds[groups])
         firmness = np.ones(len(kinds))  # many games tie a standing closely to those around it
         firmness[size : 2 * size] = schedule.games[:, 0] / schedule.games.mean()
@@ -89,11 +88,11 @@ class Hindsight:
             self._reread(evidence, field.mean, scale)
             evidence.spread = self.values[SPREAD]
             joint.weigh(np.append(firmness / self.values[kinds], fixed))
-            forces = joint.from_parts(joint.stiffness * expected)
-            forces += joint.from_links(links.precision * links.target)
-            before, values = values, joint.solve(forces, start=values)
+            forces = joint.precision.from_parts(joint.precision.stiffness * expected)
+            targets = joint.from_links(links.precision * links.target)
+            before, values = values, joint.solve(forces + targets, start=values)
             field.mean[who], self.values[HOME] = values[:size, 0], values[-1, 0]
-            parts = joint.parts(values)[:, 0]
+            parts = joint.precision.parts(values)[:, 0]
             doubt = self.noise * evidence.variance[who].mean()
             if done and (values - before)[:size].var() < SETTLED**2 * doubt:
                 break
@@ -114,14 +113,13 @@ class Hindsight:
         credit = (scheduled - schedule.around(scheduled))[:, 0]
         evidence.recount()
         field.place(who, field.mean[who] - parts[:size], credit)
-        at_home = links.precision * links.site
-        unexplained = links.target - evidence.gaps(links, field.mean)
-        self._recent[:, HOME] = at_home @ unexplained, at_home @ links.site
+        unexplained = targets[-1, 0] - joint.precision.hosting @ values[:size, 0]
+        self._recent[:, HOME] = unexplained, joint.precision.hosted
         return joint
 
     def _resize(self, joint: Joint, kinds: Ints, squares: Floats) -> None:
         """MacKay's update: each kind's squares, over how many of its parts the games determine."""
-        determined = (1 - joint.part_variances() * joint.stiffness[:, 0])[: len(kinds)]
+        determined = (1 - joint.part_variances() * joint.precision.stiffness[:, 0])[: len(kinds)]
         for row, amounts in zip(self._recent, (squares / self.noise, determined), strict=True):
             row[SPREAD:] = totals(kinds, amounts, len(USUAL))[SPREAD:].clip(0)
         self.values[SPREAD:] = np.minimum(self._estimates()[SPREAD:], WIDEST)
@@ -137,7 +135,7 @@ class Hindsight:
     def _expected(self, field: Field, who: Ints, unknowns: int) -> Floats:
         """The parts' prior means. What the links do not explain of an own part is from the past."""
         evidence, links = field.evidence, field.evidence.links
-        pulls = links.precision * (links.target - evidence.gaps(links, field.mean, self.home))
+        pulls = evidence.pulls(field.mean, self.home)
         carried = field.mean - field.level - evidence.spread * evidence.net(links, pulls)
         expected = np.zeros(unknowns)
         expected[: len(who)] = carried[who]
@@ -147,18 +145,24 @@ class Hindsight:
 
     def _reread(self, evidence: Evidence, rating: Floats, scale: Scale) -> None:
         """Read every result again, beside what all the other games now say of its sides."""
-        links, doubt = evidence.links, evidence.doubts()
-        gap = evidence.gaps(links, rating, self.home)
-        gap -= links.precision * doubt * (links.target - gap)
-        low, high = scale.ranges(links.grade)
-        lead, weight = gap + links.offset, links.weight / scale.usual_weight
-        seen = observe(low - lead, high - lead, doubt, self.noise)
-        links.precision[:] = seen.precision * weight
-        links.target[:] = gap + seen.error
-        if (links.grade >= FIRST_MARGIN).any():  # bare results have no scale to measure noise on
+        doubts, rating = evidence.doubts(), evidence.lineups.total(rating)
+
+        def reread(part: slice) -> tuple[float, float]:
+            links, doubt = evidence.links.batch(part), doubts[part]
+            gap = links.gaps(rating, self.home)
+            gap -= links.precision * doubt * (links.target - gap)
+            low, high = scale.ranges(links.grade)
+            lead, weight = gap + links.offset, links.weight / scale.usual_weight
+            seen = observe(low - lead, high - lead, doubt, self.noise)
+            links.precision[:] = seen.precision * weight
+            links.target[:] = gap + seen.error
             excess = np.minimum(seen.surprise**2, GREATEST_SURPRISE**2) - seen.removed
             counted = np.minimum(weight, 1)
-            self._recent[:, NOISE] = self.noise * (counted @ (1 + excess)), counted.sum()
+            return self.noise * (counted * (1 + excess)).sum(), counted.sum()
+
+        noise = np.sum(in_batches(reread, len(doubts)), axis=0)
+        if (evidence.links.grade >= FIRST_MARGIN).any():  # bare results have no scale for noise
+            self._recent[:, NOISE] = noise
             self.values[NOISE] = self._estimates()[NOISE]
 
     def _estimates(self) -> Floats:

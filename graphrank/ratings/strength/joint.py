@@ -1,34 +1,24 @@
-"""The normal model of ratings and levels together: one sparse system, and draws from it.
-
-    rating   = level + own part
-    level    = opponents' mean standing + the effects of its groups + slopes * signs of rank
-    standing = opponents' mean standing + innovation
-
-Own parts, innovations and effects are independent. Small innovations add up to a large level in a
-group that keeps to itself, so conferences and tiers need no names.
-
-A column of unknowns holds the ratings, the standings, the effects, the slopes and home advantage.
-Their `parts` are in the same order, with own parts and innovations in place of the first two.
-"""
+"""Solving the system of ratings and levels, and drawing from its errors."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
 import numpy as np
-from scipy.linalg import cho_factor, lapack
-from scipy.sparse import csr_array, diags_array
+from scipy.linalg import blas, cholesky, lapack
+from scipy.sparse import csr_array
 
 from graphrank.core.sparse import Floats
+from graphrank.core.threads import together
 from graphrank.numerics.laplacian import by_diagonal, conjugate_gradients
-from graphrank.ratings.strength.evidence import Links
-from graphrank.ratings.strength.lineups import Lineups
+from graphrank.ratings.strength.evidence import Network
+from graphrank.ratings.strength.precision import Precision
 from graphrank.ratings.strength.schedule import Schedule
 
 Noise = Callable[[tuple[int, ...]], Floats]  # gives an array of this shape, with unit variance
 
-MOST_EXACT = 1_000  # unknowns; up to here the system is inverted, and no variance is sampled
-MOST_INVERTED = 6_000  # and up to here an inverse is cheaper than very many solves
+MOST_EXACT = 1_000  # unknowns; up to here the system is factored, and no variance is sampled
+MOST_INVERTED = 6_000  # and up to here a factor is cheaper than very many solves
 TOLERANCE, ROUGHLY = 1e-3, 2e-2  # of a solve; and of one that only estimates variances
 PROBED_UNKNOWNS, MOST_PROBES = 12_000, 4  # a larger system averages over more parts by itself
 
@@ -36,113 +26,90 @@ PROBED_UNKNOWNS, MOST_PROBES = 12_000, 4  # a larger system averages over more p
 class Joint:
     """`effects` has a row for each competitor, and a column for each later unknown."""
 
-    def __init__(
-        self, links: Links, lineups: Lineups, schedule: Schedule, effects: csr_array
-    ) -> None:
+    def __init__(self, network: Network, schedule: Schedule, effects: csr_array) -> None:
         self.size = effects.shape[0]
         self.unknowns = 2 * self.size + effects.shape[1]
         self.is_exact = self.unknowns <= MOST_EXACT
         self.converged = True
         self._probed: Floats | None = None  # the last draws, from which the next ones start
-        self._links, self._effects, self._members = links, effects, effects.T
-        self.schedule, self._lineups = schedule, lineups
+        self._network, self.schedule, self._effects = network, schedule, effects
 
     def weigh(self, stiffness: Floats) -> None:
         """Take the links' present precisions, and these prior precisions of the parts."""
-        links, precision = self._links, self._links.precision
-        self.stiffness = stiffness[:, None]
-        sides = self._lineups.sides
-        degree = diags_array(links.tally(precision, precision, sides), format="csr")
-        self._games = self._lineups.between(degree - links.both_ways(precision, sides))
-        self._hosting = self._net(precision * links.site)
-        self._hosted = precision @ np.abs(links.site)
-        self._inverse: Floats | None = None
+        (links, lineups, pairs), schedule = self._network, self.schedule
 
-    def parts(self, values: Floats) -> Floats:
-        size, parts = self.size, values.copy()
-        around = self.schedule.around(values[size : 2 * size])
-        parts[:size] -= around + self._effects @ values[2 * size :]
-        parts[size : 2 * size] -= around
-        return parts
+        def at_home() -> tuple[Floats, Floats]:
+            hosts = links.precision * links.site
+            return self._net(hosts), np.abs(hosts, out=hosts).sum()
 
-    def from_parts(self, forces: Floats) -> Floats:
-        """Turn forces on the parts into forces on the unknowns, in place: `parts` transposed."""
-        size = self.size
-        both = forces[:size] + forces[size : 2 * size]
-        forces[size : 2 * size] -= self.schedule.met @ (both / self.schedule.games)
-        forces[2 * size :] -= self._members @ forces[:size]
-        return forces
+        games, (hosting, hosted) = together(
+            len(links.site),
+            lambda: lineups.between(pairs.laplacian(pairs.sums(links.precision))),
+            at_home,
+        )
+        self.precision = Precision(
+            schedule.met, schedule.games, self._effects, stiffness[:, None], games, hosting, hosted
+        )
+        self.root: Floats | None = None  # times its transpose, it is the covariance
 
     def from_links(self, forces: Floats) -> Floats:
         """A force on each link's gap, as a column of forces on the unknowns."""
         found = np.zeros(self.unknowns)
         found[: self.size] = self._net(forces)
-        found[-1] = forces @ self._links.site
+        found[-1] = np.einsum("i,i", forces, self._network.links.site)
         return found[:, None]
 
-    def __call__(self, values: Floats) -> Floats:
-        """The posterior precision times these columns."""
-        rating, home = values[: self.size], values[-1]
-        forces = self.from_parts(self.stiffness * self.parts(values))
-        forces[: self.size] += self._games @ rating
-        forces[: self.size] += self._hosting[:, None] * home
-        forces[-1] += self._hosting @ rating + self._hosted * home
-        return forces
-
     def expect(self, solves: int) -> None:
-        """Invert the system, if that is cheaper than so many solves."""
+        """Find the `root`, if that is cheaper than so many solves."""
         is_worth = self.is_exact or self.unknowns <= min(MOST_INVERTED, 20 * solves)
-        if is_worth and self._inverse is None:
-            factor, _ = cho_factor(self(np.eye(self.unknowns)).T, overwrite_a=True)
-            upper = lapack.dpotri(factor, overwrite_c=True)[0]
-            self._inverse = np.where(np.tri(self.unknowns, dtype=bool), upper.T, upper)
+        if is_worth and self.root is None:
+            dense = self.precision(np.eye(self.unknowns)).T
+            factor = cholesky(dense, lower=True, overwrite_a=True, check_finite=False)
+            self.root = lapack.dtrtri(factor, lower=1, overwrite_c=1)[0].T
 
     def solve(
         self, forces: Floats, tolerance: float = TOLERANCE, start: Floats | None = None
     ) -> Floats:
-        """How far each column of forces moves the unknowns."""
+        """How far each column of forces moves the unknowns, to as many digits as they have."""
         self.expect(forces.shape[1])
-        if self._inverse is not None:
-            return self._inverse @ forces
+        if self.root is not None:
+            lower = self.root.T
+            return blas.dtrmm(1, lower, blas.dtrmm(1, lower, forces, lower=1), lower=1, trans_a=1)
+        system = self.precision.single if forces.dtype == np.float32 else self.precision
         found = conjugate_gradients(
-            self, by_diagonal(self.diagonal()), forces, tolerance, start=start
+            system, by_diagonal(system.diagonal), forces, tolerance, start=start
         )
-        self.converged &= found.converged
+        if not found.converged:  # no `&=`, by which one thread could undo another's
+            self.converged = False
         return found.values
 
     def shake(self, count: int, noise: Noise) -> tuple[Floats, Floats]:
         """Random forces that move the unknowns by draws of their errors; and those on the parts."""
-        on_parts = np.sqrt(self.stiffness) * noise((self.unknowns, count))
-        root = np.sqrt(self._links.precision)
-        on_links = [self.from_links(root * noise(root.shape)) for _ in range(count)]
-        return self.from_parts(on_parts.copy()) + np.hstack(on_links), on_parts
+        system = self.precision.single
+        on_parts = np.sqrt(system.stiffness) * noise((self.unknowns, count))
+        forces, root = system.from_parts(on_parts.copy()), np.sqrt(self._network.links.precision)
+        for column in forces.T:
+            column += self.from_links(root * noise(root.shape))[:, 0]
+        return forces, on_parts
 
     def part_variances(self) -> Floats:
         """The posterior variance of each part: exact, or right in sum from a few draws."""
         self.expect(0)
-        if self._inverse is not None:
-            return np.diag(self.parts(self.parts(self._inverse).T))
+        if self.root is not None:
+            parts = self.precision.parts(self.root)
+            return np.asarray(np.einsum("ij,ij->i", parts, parts))
         count = min(1 + PROBED_UNKNOWNS // self.unknowns, MOST_PROBES)
         forces, on_parts = self.shake(count, signs())
         self._probed = self.solve(forces, ROUGHLY, self._probed)
-        shares = on_parts * self.parts(self._probed) / self.stiffness
+        shares = on_parts * self.precision.single.parts(self._probed) / self.precision.stiffness
         return np.asarray(shares.mean(axis=1))
 
-    def diagonal(self) -> Floats:
-        size, diagonal = self.size, self.stiffness.copy()
-        own = self.stiffness[:size]
-        diagonal[:size] += self._games.diagonal()[:, None]
-        both = (own + self.stiffness[size : 2 * size]) / self.schedule.games**2
-        diagonal[size : 2 * size] += self.schedule.met**2 @ both
-        diagonal[2 * size :] += self._members**2 @ own
-        diagonal[-1] += self._hosted
-        return diagonal
-
     def _net(self, amounts: Floats) -> Floats:
-        return self._lineups.shared(self._links.net(amounts, self._lineups.sides))
+        links, lineups, _ = self._network
+        return lineups.shared(links.net(amounts, lineups.sides))
 
 
 def signs() -> Noise:
     """Always the same random signs, which estimate a variance better than normal draws do."""
     random = np.random.default_rng(0)
-    return lambda shape: 2.0 * random.integers(2, size=shape, dtype=np.int8) - 1
+    return lambda shape: 2 * random.integers(2, size=shape, dtype=np.int8) - 1

@@ -60,7 +60,9 @@ class Lineups:
 
     def among(self, who: Ints, winner: Ints, loser: Ints) -> tuple[Lineups, Ints, Ints]:
         """With only these competitors, who include all in these games; and the games' sides."""
-        place = np.zeros(self.sides, np.int32)
+        if len(who) == self.sides:
+            return self, winner, loser
+        place = np.zeros(self.sides, np.intp)
         place[who] = np.arange(len(who))
         return Lineups(len(who)), place.take(winner), place.take(loser)
 

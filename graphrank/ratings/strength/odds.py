@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from graphrank.core.sparse import Bools, Floats, Ints
-from graphrank.ratings.strength.batches import batches
+from graphrank.core.threads import in_batches
 from graphrank.ratings.strength.normal import tail
-from graphrank.ratings.strength.tuning import Setting, Tuner
+from graphrank.ratings.strength.tuning import GAMES_AT_ONCE, Setting, Tuner
 
 # Margins and wins need not agree: a baseball host wins more often than it outscores its guest.
 CORRECTIONS = (
@@ -51,14 +51,18 @@ class Odds:
         """Take a step of Fisher scoring."""
         noted, self._noted = np.hstack(self._noted), []
         nudged = self.tuner.values + NUDGE * np.eye(len(CORRECTIONS))
-        for part in batches(noted.shape[1]):
+
+        def score(part: slice) -> tuple[Floats, Floats]:
             *columns, drawn, weight = noted[:, part]
             outlook = Outlook(*columns)
             found = self.chances(outlook)
             slopes = np.log([_corrected(outlook, each) / found for each in nudged]) / NUDGE
             flat = slopes.reshape(len(nudged), -1)
             gradient = np.where(drawn, slopes[:, 1], slopes[:, 0]) @ weight
-            self.tuner.note(gradient, flat * (found * weight).ravel() @ flat.T)
+            return gradient, flat * (found * weight).ravel() @ flat.T
+
+        for scored in in_batches(score, noted.shape[1], GAMES_AT_ONCE):
+            self.tuner.note(*scored)
         self.tuner.review(noted.shape[1])
 
 

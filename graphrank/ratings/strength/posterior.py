@@ -73,7 +73,7 @@ class Posterior:
         self.draw_width = float(unit * learnt.scale.draw_width * math.exp(draws))
         self.home = float(unit * hindsight.home)
         self._home_wins = float(unit * home_wins)
-        self._hosts = self.home + unit * settings[tuning.OWN_HOME] * field.own_home(side)
+        self._hosts = self.home + unit * settings[tuning.OWN_HOME] * field.own_home()[side]
         has_hosts = bool(field.home_games.any())
         self.fitted = {
             "home": self.home * has_hosts,

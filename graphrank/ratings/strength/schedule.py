@@ -6,8 +6,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from graphrank.core.sparse import Floats
-from graphrank.ratings.strength.evidence import Links
-from graphrank.ratings.strength.lineups import Lineups
+from graphrank.ratings.strength.evidence import Network
 
 # Everyone counts as having also met one average opponent. Those in a small group that meets nobody
 # else count as having met more, which bounds its level however long it plays.
@@ -18,15 +17,16 @@ HOPS = 8
 class Schedule:
     """Its methods take and give columns with a row for each competitor."""
 
-    def __init__(self, links: Links, lineups: Lineups, usual_weight: float) -> None:
+    def __init__(self, network: Network, usual_weight: float) -> None:
+        links, lineups, pairs = network
         # It is no less telling for having faded as a whole, as it does between seasons.
         unfaded = links.kept.sum() / (links.kept @ links.kept)
         each = np.sqrt(lineups.size(links.winner) * lineups.size(links.loser))
         weight = links.weight * (unfaded / usual_weight / each)
-        self.met = lineups.between(links.both_ways(weight, lineups.sides))
+        self.met = lineups.between(pairs.matrix(pairs.sums(weight)))
         island = connected_components(self.met, connection="strong")[1]
         outward = ISLAND / np.sqrt(np.bincount(island)[island])
-        self.games: Floats = (self.met.sum(axis=1) * (1 + outward) + STRANGERS)[:, None]
+        self.games: Floats = (self.met @ np.ones(len(island)) * (1 + outward) + STRANGERS)[:, None]
 
     def around(self, values: Floats) -> Floats:
         """For each competitor, the mean of its opponents' values."""

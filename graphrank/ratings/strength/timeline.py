@@ -23,6 +23,7 @@ GROUP_KINDS = ("school", "conference", "division")
 MOST_WORK = 100_000  # games times days, above which a ranking takes several days in one step
 LARGE = 100_000  # games, beyond which a ranking takes steps up to three times as long again
 GAMES_EACH = 2  # about so many games for each competitor in such a step
+RECENT_STEPS, MOST_OLD_STEPS = 128, 384
 
 
 class Roster(NamedTuple):
@@ -90,7 +91,7 @@ class Results(NamedTuple):
     grade: Ints  # see `graded`
     date: Floats  # NaN if it has none
 
-    def take(self, chosen: slice | Bools) -> Results:
+    def take(self, chosen: slice | Bools | Ints) -> Results:
         return Results._make(column[chosen] for column in self)
 
     def but(self, kept: Bools, flipped: Bools) -> Results:
@@ -130,8 +131,8 @@ class Timeline:
         if not dated.all():
             season = roster.season[graph.winner]
             days = np.where(dated, days, _season_ends(days, season)[season])
-        order = np.argsort(days, kind="stable")
         columns = (
+            np.arange(len(days)),
             graph.winner,
             graph.loser,
             graph.site,
@@ -140,9 +141,11 @@ class Timeline:
             grade,
             graph.column("date"),
         )
-        order = order if graph.weight.all() else order[graph.weight[order] > 0]
-        results = Results._make([order, *(column[order] for column in columns)])
-        return cls(roster, margins, results, days[order], dated[order])
+        order: slice | Ints = slice(None)
+        if (days[1:] < days[:-1]).any() or not graph.weight.all():
+            order = np.argsort(days, kind="stable")
+            order = order[graph.weight[order] > 0]
+        return cls(roster, margins, Results(*columns).take(order), days[order], dated[order])
 
     def daily(self) -> Iterator[Step]:
         """The dated games, a day at a time."""
@@ -152,25 +155,39 @@ class Timeline:
     def quickly(self) -> Iterator[Step]:
         """All the games, in steps that are longer than a day where there are many."""
         starts = _starts(self.days)
-        if len(starts) * len(self.days) > MOST_WORK:
+        if len(starts) > 1 and len(starts) * len(self.days) > MOST_WORK:
             starts = starts[self._opens_step(starts)]
         return _steps(self.results, self.days, starts)
 
     def _opens_step(self, starts: Ints) -> Bools:
         """Which days to begin a step on, so that nobody's strength changes much within one."""
         days = self.days[starts]
-        years = _starts(self.days // YEAR)
-        counts = np.diff(years, append=len(self.days))
-        active = [self._competitors(slice(a, a + n)) for a, n in zip(years, counts, strict=True)]
-        games_each = np.cumsum(np.repeat(2 / np.array(active), counts))[starts]
-        seasons = self.roster.season[self.results.winner]
+        years = _starts(days // YEAR)
+        spans = pairwise([*starts[years], len(self.days)])
+        active = [self._competitors(slice(*span)) for span in spans]
+        share = np.repeat(2 / np.array(active), np.diff(years, append=len(days)))
+        # Up to each day's first game.
+        games_each = np.cumsum(np.append(0, np.diff(starts) * share[:-1])) + share
         stride = GAMES_EACH * min(max(len(self.days) // LARGE, 1), 3)
-        marks = [games_each // stride, days // BREAK, np.maximum.reduceat(seasons, starts)]
-        return np.asarray(np.diff(marks, prepend=np.nan).any(axis=0))
+        seasons = np.maximum.reduceat(self.roster.season.take(self.results.winner), starts)
+        is_due, is_forced = (
+            np.diff(marks, prepend=np.nan).any(axis=0)
+            for marks in ([(games_each + 1e-9) // stride], [days // BREAK, seasons])
+        )
+        return np.asarray(_thinned(is_due) | is_forced)
 
     def _competitors(self, games: slice) -> int:
-        nodes = np.concatenate([self.results.winner[games], self.results.loser[games]])
-        return int(np.count_nonzero(np.bincount(self.roster.side[nodes])))
+        has_played = np.zeros(len(self.roster.side), bool)
+        has_played[self.results.winner[games]] = has_played[self.results.loser[games]] = True
+        return int(np.count_nonzero(np.bincount(self.roster.side[has_played])))
+
+
+def _thinned(opens_step: Bools) -> Bools:
+    """Of very many steps, join the old ones. Hundreds of games each have outweighed them since."""
+    number = np.cumsum(opens_step) - 1
+    old = max(int(number[-1]) // RECENT_STEPS - 1, 0) * RECENT_STEPS
+    joined = 2 ** (old // MOST_OLD_STEPS).bit_length()
+    return np.asarray(opens_step & ((number >= old) | (number % joined == 0)))
 
 
 def _starts(values: Floats) -> Ints:

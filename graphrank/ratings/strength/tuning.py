@@ -49,6 +49,7 @@ CIRCUMSTANCES = slice(OWN_HOME, REST + 1)
 
 LONGEST_STRIDE = 0.3  # in prior sds, for up to GAMES_A_STRIDE games
 GAMES_A_STRIDE = 200
+GAMES_AT_ONCE = 8_192  # in a batch, as each has a slope for every setting
 
 
 class Tuner:
