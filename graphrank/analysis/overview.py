@@ -12,7 +12,7 @@ import polars as pl
 from graphrank.analysis.explain.reasons import schedules
 from graphrank.analysis.news.history import milestones
 from graphrank.analysis.structure.links import Links, find_links
-from graphrank.analysis.uncertainty.beliefs import fitting_once, history_for
+from graphrank.analysis.uncertainty.beliefs import history_for
 from graphrank.analysis.uncertainty.intervals import with_intervals
 from graphrank.core.errors import MethodError
 from graphrank.core.games import POOL, Games, Pool
@@ -51,9 +51,8 @@ def examine(
     games = in_play(select_pools(games, pools, history))
     ratings = rate_pools(games, [spec, *others])
     tell([replace(rated, ratings=rated.ratings[:1]) for rated in ratings], [spec])
-    with fitting_once():
-        intervals = with_intervals(games, spec, standings(ratings), seed)
-        ties = find_links(games, spec, ratings, reversals=False)
+    intervals = with_intervals(games, spec, standings(ratings), seed)
+    ties = find_links(games, spec, ratings, reversals=False, firmness=False)
     earlier = milestones(games, spec, EARLIER_DAYS, TIMELINE_WORK)
     findings = []
     for rated in ratings:

@@ -14,6 +14,7 @@ from graphrank.core.errors import GraphrankError, InputError, KeywordError, Stor
 from graphrank.core.file_watch import paths_in, watching
 from graphrank.core.interface import option
 from graphrank.core.notes import inform, warn
+from graphrank.core.progress import hushed
 from graphrank.store.database import connect
 
 
@@ -51,7 +52,7 @@ def follow(
     connect()  # a private server is started once; after `db stop` we wait for it
     inform("Following %s.", ", ".join(map(str, files)))
     trouble = None
-    while not stop.wait(interval):
+    while not hushed()(stop.wait)(interval):
         try:
             if not watch.changed():
                 continue

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, cast
 
 import polars as pl
 
-from graphrank.analysis.uncertainty.beliefs import fitting_once
 from graphrank.api.sources import Keywords, gather
 from graphrank.api.watching import Keeper
 from graphrank.core.atomic import File
 from graphrank.core.errors import StoreError
 from graphrank.core.file_watch import watching
+from graphrank.core.fits import fitting_once
 from graphrank.core.games import POOL, Games
 from graphrank.core.narrowing import ALL_HISTORY, Narrowing, choose_pools, pools_of
 from graphrank.store.catalogue import catalogue

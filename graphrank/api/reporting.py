@@ -20,6 +20,7 @@ from graphrank.api.wrestling import duals
 from graphrank.core.atomic import File, replacing
 from graphrank.core.choosing import latest_pools
 from graphrank.core.errors import InputError, MethodError
+from graphrank.core.fits import fitting_once
 from graphrank.core.games import Games
 from graphrank.core.interface import option
 from graphrank.core.narrowing import ALL_HISTORY, pools_of, season_order, select_pools
@@ -74,6 +75,7 @@ def report(
     return path
 
 
+@fitting_once()
 def overview(
     source: Source, method: str, compare: str | Sequence[str], seed: int, keywords: Keywords
 ) -> tuple[list[Findings], pl.DataFrame]:

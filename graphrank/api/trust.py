@@ -17,6 +17,7 @@ from graphrank.api.ranking import rank
 from graphrank.api.shortlisting import Among
 from graphrank.api.sources import Keywords, Source, check_keywords, gather
 from graphrank.core.errors import InputError
+from graphrank.core.fits import fitting_once
 from graphrank.core.narrowing import Narrowing
 from graphrank.ratings.pools import rate_pools
 from graphrank.ratings.spec import parse_method
@@ -90,7 +91,7 @@ def links(
         ('Coast', 'Islands', 0, False)
     """
     spec = parse_method(method)
-    with _database_to_mark(source, write, keywords) as database:
+    with _database_to_mark(source, write, keywords) as database, fitting_once():
         games = gather(source, keywords, history=history_for(spec))
         found = find_links(games, spec, rate_pools(games, [spec]), reversals=reversals)
         if database:
@@ -135,8 +136,9 @@ def rank_intervals(
         raise InputError(f"The level must lie between 0 and 1, such as 0.9, not {level}.")
     spec = parse_method(method)
     games = gather(source, keywords, history=history_for(spec))
-    ranking = rank(games, method, among=among, min_games=min_games)
-    return with_intervals(games, spec, ranking, seed, level)
+    with fitting_once():
+        ranking = rank(games, method, among=among, min_games=min_games)
+        return with_intervals(games, spec, ranking, seed, level)
 
 
 def suggest_games(

@@ -14,6 +14,7 @@ from graphrank.api.sources import check_keywords
 from graphrank.core.errors import GraphrankError, InputError, StoreError
 from graphrank.core.narrowing import Narrowing, choose_pools
 from graphrank.core.notes import inform, warn
+from graphrank.core.progress import hushed
 from graphrank.store.catalogue import catalogue
 from graphrank.store.clock import position
 from graphrank.store.database import Database, connect
@@ -115,4 +116,5 @@ def watch(
         written = keeper.look()
         if on_change and written.height:
             on_change(written)
-        stop.wait(max(interval, keeper.rest))
+        with hushed():
+            stop.wait(max(interval, keeper.rest))

@@ -14,9 +14,11 @@ from typing import Any
 import click
 
 from graphrank.cli import commands
+from graphrank.cli.printing import echo
 from graphrank.core.errors import GraphrankError
 from graphrank.core.interface import command_line
 from graphrank.core.notes import GraphrankWarning, log
+from graphrank.core.progress import progress
 from graphrank.core.safe_text import printable
 
 SECONDS_WITHOUT_COLLECTING = 1.0
@@ -27,7 +29,7 @@ class Notes(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "Note: " if record.levelno >= logging.WARNING else ""
-        click.echo(prefix + printable(record.getMessage()), err=True)
+        echo(prefix + printable(record.getMessage()), err=True)
 
 
 class Commands(click.Group):
@@ -46,6 +48,7 @@ class Commands(click.Group):
         try:
             with (
                 command_line(),
+                progress("Working"),
                 warnings.catch_warnings(action="ignore", category=GraphrankWarning),
             ):
                 return super().invoke(ctx)

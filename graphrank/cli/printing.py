@@ -8,21 +8,23 @@ import click
 from graphrank.api.options import FORMAT as FORMAT
 from graphrank.api.options import TOP as TOP
 from graphrank.api.options import Option, Table
+from graphrank.core.progress import hushed
 from graphrank.core.safe_text import printable
 
 TO_PUBLISH = ("markdown", "html")
+echo = hushed()(click.echo)
 
 
 def show(frame: Table, output_format: str, *, err: bool = False) -> None:
     if output_format == "xlsx":
         from graphrank.views.workbook import workbook
 
-        return click.echo(workbook(frame), nl=False)
+        return echo(workbook(frame), nl=False)
     from graphrank.views.tables import render
 
     text = render(frame, output_format)
     # A file gets CSV exactly as it is; a terminal would obey the control characters in it.
-    click.echo(printable(text) if sys.stdout.isatty() else text, nl=False, color=True, err=err)
+    echo(printable(text) if sys.stdout.isatty() else text, nl=False, color=True, err=err)
 
 
 def without_blanks(frame: Table, output_format: str) -> Table:
@@ -44,11 +46,11 @@ def show_pools(frame: Table, output_format: str, top: int | None = None) -> None
         show(frame, output_format)
         return
     for index, (pool, rows) in enumerate(frame.group_by(POOL, maintain_order=True)):
-        click.echo("\n" * bool(index) + printable(str(Pool(*pool))))
+        echo("\n" * bool(index) + printable(str(Pool(*pool))))
         shown = filled(rows).select(pl.exclude(*POOL, "id"))
         show(shown.head(top or rows.height), "table")
         if top and rows.height > top:
-            click.echo(f"... and {rows.height - top:,} more (--top 0 shows all)")
+            echo(f"... and {rows.height - top:,} more (--top 0 shows all)")
 
 
 def show_option(titles: Mapping[str, str]) -> Option:
@@ -62,5 +64,5 @@ def sections(titles: Mapping[str, str], only: str | None, output_format: str) ->
         yield only or next(iter(titles))
         return
     for index, (name, title) in enumerate(titles.items()):
-        click.echo("\n" * bool(index) + f"== {title} ==")
+        echo("\n" * bool(index) + f"== {title} ==")
         yield name

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -98,9 +98,15 @@ def conform(frame: pl.DataFrame, schema: Schema) -> pl.DataFrame:
     return frame.with_columns(column(*item) for item in schema.items()).select(*schema, *further)
 
 
+def normalized(text: pl.Expr, form: Literal["NFC", "NFKC"]) -> pl.Expr:
+    """In this Unicode form. ASCII is in every form, and is spared the slow check."""
+    other = pl.when(text.str.len_bytes() != text.str.len_chars()).then(text)
+    return other.str.normalize(form).fill_null(text)
+
+
 def folded(names: pl.Expr) -> pl.Expr:
     """The form in which names that differ only in case, spacing or Unicode form are equal."""
-    spaced = names.str.normalize("NFKC").str.replace_all(r"\s\s+|[^\S ]", " ").str.strip_chars()
+    spaced = normalized(names, "NFKC").str.replace_all(r"\s\s+|[^\S ]", " ").str.strip_chars()
     return spaced.str.replace_all("[\u2018\u2019]", "'").str.to_lowercase()
 
 

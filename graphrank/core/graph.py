@@ -68,7 +68,7 @@ class Graph:
         """A numeric column of the games, NaN where missing. `date` counts days from 1970."""
         if self.games is None or name not in self.games.table.columns:
             return np.full(len(self.winner), np.nan)
-        return self.games.table[name].to_physical().cast(pl.Float64).to_numpy()
+        return np.asarray(self.games.table[name].to_physical().to_numpy(), np.float64)
 
     def tally(self, for_winner: Floats | Bools, for_loser: Floats | Bools) -> Floats:
         """Sum per node what each game gives its winner and its loser."""

@@ -1,7 +1,7 @@
 """Building scipy's sparse matrices, and sums by group."""
 
 from copy import copy
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 import numpy as np
@@ -22,7 +22,17 @@ def square(size: int, rows: Ints, columns: Ints, values: Floats) -> coo_array:
     Its indices have 32 bits, since scipy's graph routines fail on wider ones before 1.17.1.
     """
     places = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
-    return coo_array((values, places), shape=(size, size))
+    if max(each.view(np.uint32).max(initial=0) for each in places) >= max(size, 1):
+        raise IndexError(f"An entry lies outside a matrix of {size} rows.")
+    matrix = with_values(_empty(size), values)
+    matrix.coords, matrix.has_canonical_format = places, False
+    return matrix
+
+
+@lru_cache(64)
+def _empty(size: int) -> coo_array:
+    """To copy, as scipy takes longer to set up a small matrix than to multiply by it."""
+    return coo_array((size, size))
 
 
 def summed(size: int, rows: Ints, columns: Ints, values: Floats) -> coo_array:

@@ -6,6 +6,7 @@ How work is cut up never depends on the cores, so every machine gets the same di
 from __future__ import annotations
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
@@ -22,17 +23,24 @@ MOST_THREADS = 8  # beyond these, memory is the limit
 
 def together(entries: float, *jobs: Callable[[], Result]) -> list[Result]:
     """The results of independent jobs, which go through about so many array entries in all."""
-    if entries < FEWEST_ENTRIES or len(jobs) < 2 or (helpers := _helpers()) is None:
+    if entries < FEWEST_ENTRIES:
         return [job() for job in jobs]
-    offers = [helpers.submit(job) for job in jobs[1:]]
+    waiting, results, cores = deque(enumerate(jobs)), {}, _cores()
+
+    def work() -> None:
+        while taken := _next(waiting):
+            results[taken[0]] = taken[1]()
+
+    offers = [_helpers(cores - 1).submit(work) for _ in range(min(cores, len(jobs)) - 1)]
     try:
-        # Taking back what nobody has begun lets jobs share out work of their own without deadlock.
-        own = {0: jobs[0]()}
-        own |= {at: jobs[at]() for at, offer in enumerate(offers, 1) if offer.cancel()}
-        return [own[at] if at in own else offers[at - 1].result() for at in range(len(jobs))]
+        work()
     finally:
-        for offer in offers:
-            offer.cancel()
+        waiting.clear()
+    # Nobody waits for a helper that has not begun, so jobs can share out work of their own.
+    for offer in offers:
+        if not offer.cancel():
+            offer.result()
+    return [results.pop(place) for place in range(len(jobs))]
 
 
 def in_batches(work: Callable[[slice], Result], count: int, size: int = BATCH) -> list[Result]:
@@ -56,7 +64,17 @@ def batchwise(work: Callable[[slice], Sequence[np.ndarray]], count: int) -> Sequ
     return whole
 
 
+def _next(waiting: deque[Result]) -> Result | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None
+
+
+def _cores() -> int:
+    return min(int(os.environ.get("GRAPHRANK_WORKERS") or os.cpu_count() or 1), MOST_THREADS)
+
+
 @cache
-def _helpers() -> ThreadPoolExecutor | None:
-    threads = min(int(os.environ.get("GRAPHRANK_WORKERS") or os.cpu_count() or 1), MOST_THREADS)
-    return ThreadPoolExecutor(threads - 1) if threads > 1 else None
+def _helpers(count: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(count)

@@ -57,8 +57,11 @@ class Laplacian:
         return cls(degree + extra, links, groups, row_starts(links))
 
     def __call__(self, vector: Floats) -> Floats:
-        halves = (partial(half.__matmul__, vector) for half in (self._by_rows, self._transposed))
-        product, other = together(self.links.nnz / 4, *halves)
+        product, other = together(
+            len(self.links.data) / 4,
+            lambda: self._by_rows @ vector,
+            lambda: self._transposed @ vector,
+        )
         product += other
         return np.asarray(np.subtract(self.diagonal * vector, product, out=product))
 

@@ -14,7 +14,9 @@ class Pairs:
     """The links are sorted once, and each matrix then costs one sum over them."""
 
     def __init__(self, size: int, first: Ints, second: Ints) -> None:
-        low, high, self._pair = distinct_places(np.minimum(first, second), np.maximum(first, second))
+        low, high, self._pair = distinct_places(
+            np.minimum(first, second), np.maximum(first, second)
+        )
         # Pairs are numbered from 1 here, and the diagonal has the number after the last.
         count, nodes = len(low), np.arange(size + 1, dtype=np.int32)
         numbers, shape = np.arange(1, count + 1, dtype=np.int32), (size, size)

@@ -15,6 +15,7 @@ from pathlib import Path
 from graphrank.core.errors import InputError
 from graphrank.core.interface import option
 from graphrank.core.notes import warn
+from graphrank.core.progress import hushed
 
 MOST_BYTES = 2_000_000_000  # of a file, and of what it unpacks to
 LONGEST_LINE = 1_000_000
@@ -64,7 +65,8 @@ def fetch(file: str) -> tuple[Origin, bytes]:
     """The unpacked content of a file, or of standard input for "-"."""
     if file == STANDARD_INPUT:
         name = "standard input"
-        content = _unpacked(sys.stdin.buffer.read(MOST_BYTES + 1), name)
+        with hushed():  # it may be typed
+            content = _unpacked(sys.stdin.buffer.read(MOST_BYTES + 1), name)
         return _piped(name, content), content
     path = Path(file)
     try:

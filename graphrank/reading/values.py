@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+
+from graphrank.core.games import normalized
+from graphrank.core.threads import in_batches
 
 Index = NDArray[np.integer]
 MOST_SLOT_BITS = 22
@@ -34,14 +37,14 @@ def distinct(frame: pl.DataFrame) -> tuple[pl.DataFrame, Index]:
     """
     bits = min(frame.height.bit_length() + 1, MOST_SLOT_BITS)
 
-    def blocks() -> Iterator[tuple[int, NDArray[np.uint64], Index]]:
+    def hashed(block: slice) -> tuple[NDArray[np.uint64], Index]:
         """A block at a time, since fresh memory for whole columns costs more than hashing twice."""
-        for start in range(0, frame.height, BLOCK):
-            hashes = _hashes(frame.slice(start, BLOCK))
-            yield start, hashes, (hashes >> np.uint64(64 - bits)).view(np.intp)
+        hashes = _hashes(frame[block])
+        return hashes, (hashes >> np.uint64(64 - bits)).view(np.intp)
 
     table = np.zeros(1 << bits, np.uint32)
-    for start, _, slots in blocks():
+    for start in range(0, frame.height, BLOCK):
+        _, slots = hashed(slice(start, start + BLOCK))
         table[slots] = np.arange(start + 1, start + 1 + len(slots), dtype=np.uint32)
     used = np.flatnonzero(table > 0)
     used = used[table[used].argsort()]
@@ -51,9 +54,13 @@ def distinct(frame: pl.DataFrame) -> tuple[pl.DataFrame, Index]:
     values = frame.filter(holding)  # picking rows by number would copy the whole frame first
     holders = _hashes(values)
     groups, lost = np.empty(frame.height, np.uint32), np.empty(frame.height, bool)
-    for start, hashes, slots in blocks():
-        groups[start : start + BLOCK] = found = table.take(slots)
-        lost[start : start + BLOCK] = holders.take(found) != hashes
+
+    def look_up(block: slice) -> None:
+        hashes, slots = hashed(block)
+        groups[block] = found = table.take(slots)
+        lost[block] = holders.take(found) != hashes
+
+    in_batches(look_up, frame.height, BLOCK)
     # The few rows whose slot went to another value are grouped by sorting.
     if len(ousted := np.flatnonzero(lost)):
         others = frame.filter(lost)
@@ -80,7 +87,7 @@ def each_value(column: pl.Series, read: Callable[[pl.Expr], pl.Expr]) -> pl.Seri
 
 def tidy(text: pl.Expr) -> pl.Expr:
     """Text in one Unicode form, with single spaces; null where nothing is left."""
-    visible = text.str.normalize("NFC").str.replace_all("[\x00\u200b\u2060\ufeff]", "")
+    visible = normalized(text, "NFC").str.replace_all("[\x00\u200b\u2060\ufeff]", "")
     return visible.str.replace_all(r"\s\s+|[^\S ]", " ").str.strip_chars().replace("", None)
 
 

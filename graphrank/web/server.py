@@ -16,6 +16,7 @@ from graphrank.core.errors import GraphrankError, InputError
 from graphrank.core.file_watch import paths_in
 from graphrank.core.interface import option
 from graphrank.core.notes import inform
+from graphrank.core.progress import hushed
 
 SECONDS_BETWEEN_LOOKS = 0.25
 
@@ -84,7 +85,7 @@ def serve(
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()
         try:
-            with closing(service.workers):
+            with closing(service.workers), hushed():
                 address = f"http://{f'[{bound}]' if ':' in bound else bound}:{port}"
                 inform("Serving at %s, with the API at %s/docs.", address, address)
                 if on_start:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +15,7 @@ from graphrank.core.errors import InputError
 from graphrank.core.graph import Floats, Ints
 from graphrank.core.interface import option
 from graphrank.core.progress import progress
+from graphrank.core.threads import together
 from graphrank.ratings.strength.posterior import Posterior
 
 MOST_TEAMS = 1_000
@@ -55,15 +54,14 @@ class Season:
             raise InputError(f"For this season, give {option('runs')} from 1 to {most}.")
         abilities = self.belief.draw(runs, random, self.nodes).T
         batches = np.array_split(abilities, min(runs, 1 + runs * games // GAMES_AT_ONCE), axis=1)
-        parts = []
-        # Threads suffice, as numpy does the work. Each batch has its own random numbers.
-        with (
-            progress("Playing out the season", len(batches)) as advance,
-            ThreadPoolExecutor(os.cpu_count()) as threads,
-        ):
-            for part in threads.map(self._ending, batches, random.spawn(len(batches))):
-                parts.append(part)
-                advance(1)
+        streams = random.spawn(len(batches))
+
+        def play(batch: int) -> Endings:
+            advance(1)
+            return self._ending(batches[batch], streams[batch])
+
+        with progress("Playing out the season", len(batches)) as advance:
+            parts = together(runs * games, *(partial(play, batch) for batch in range(len(batches))))
         return Endings(*map(np.hstack, zip(*parts, strict=True)))
 
     def _ending(self, abilities: Floats, random: np.random.Generator) -> Endings:

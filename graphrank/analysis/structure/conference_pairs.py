@@ -41,7 +41,12 @@ def mean_scores(circuit: Circuit, scores: Floats) -> tuple[Bools, Floats]:
 
 
 def compare_conferences(
-    circuit: Circuit, belief: Belief, scores: Floats, rate: Rerating, reversals: bool
+    circuit: Circuit,
+    belief: Belief,
+    scores: Floats,
+    rate: Rerating,
+    reversals: bool,
+    firmness: bool,
 ) -> pl.DataFrame:
     """A row of `PAIRS` for each pair, with conferences as numbers."""
     graph, group, count = circuit.graph, circuit.group, circuit.count
@@ -68,23 +73,24 @@ def compare_conferences(
         error[comparable], chance[comparable] = gap_doubts(
             belief, graph, rate.spec, scores, average, pairs
         )
-    resistance[comparable] = circuit.resistance(first[comparable], second[comparable], average)
-    worth = _in_scores(graph, scores, rate.spec.results_only)
+    if firmness:
+        resistance[comparable] = circuit.resistance(first[comparable], second[comparable], average)
     lowest, highest = np.full(count, np.inf), np.full(count, -np.inf)
     np.minimum.at(lowest, group[members], scores[members])
     np.maximum.at(highest, group[members], scores[members])
     dominates = comparable & (lowest[stronger] - highest[weaker] > tie)
 
     drawn = graph.drawn[links]
-    teams = _split(np.flatnonzero(members), group[members], count)
-    between = _split(links[~drawn], pair[~drawn], len(cells))
-    searched = dominates & reversals
-    rivalries = [
-        _rivalry(graph, teams[stronger[at]], teams[weaker[at]], between[at], worth, resistance[at])
-        for at in np.flatnonzero(searched)
-    ]
     found = np.full((len(cells), 2), np.nan)
-    found[searched] = np.array(fewest_reversals(rivalries, scores, rate), float).reshape(-1, 2)
+    if reversals and dominates.any():
+        worth = _in_scores(graph, scores, rate.spec.results_only)
+        teams = _split(np.flatnonzero(members), group[members], count)
+        between = _split(links[~drawn], pair[~drawn], len(cells))
+        rivalries = [
+            _rivalry(graph, teams[stronger[n]], teams[weaker[n]], between[n], worth, resistance[n])
+            for n in np.flatnonzero(dominates)
+        ]
+        found[dominates] = np.array(fewest_reversals(rivalries, scores, rate), float)
 
     def counted(chosen: Bools) -> Ints:
         return np.bincount(pair[chosen], minlength=len(cells))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +14,7 @@ from graphrank.analysis.structure.conference_pairs import PAIRS, compare_confere
 from graphrank.analysis.structure.pooled import Pooled
 from graphrank.analysis.structure.resistance import Circuit, days_joined
 from graphrank.analysis.structure.reversals import Rerating
-from graphrank.analysis.uncertainty.beliefs import Belief, with_beliefs
+from graphrank.analysis.uncertainty.beliefs import MANY_POOLS, Belief, with_beliefs
 from graphrank.core.games import POOL, Games
 from graphrank.core.graph import Floats, Graph, Ints
 from graphrank.ratings.pools import RatedPool
@@ -32,19 +33,36 @@ class Links:
     members: pl.DataFrame  # one row per competitor, with the conference that it counts for
 
 
-def find_links(games: Games, spec: Spec, ratings: Sequence[RatedPool], *, reversals: bool) -> Links:
-    """`ratings` are those of the selected pools, with `spec` as their first method."""
+def find_links(
+    games: Games,
+    spec: Spec,
+    ratings: Sequence[RatedPool],
+    *,
+    reversals: bool,
+    firmness: bool = True,
+) -> Links:
+    """`ratings` are those of the selected pools, with `spec` as their first method.
+
+    Without `firmness`, which `reversals` need, resistances and connectivities are left blank.
+    """
     pooled = Pooled.of(games)
+    in_season = Counter(rated.pool[:2] for rated in ratings)
     circuits, tasks = [], []
     for (pool, rows, _), rated in zip(pooled.pools, ratings, strict=True):
         circuits.append(Circuit(rated.graph, pooled.group[rows]))
         rating = rated.ratings[0]
-        rate = Rerating(games, pool, rated.graph, spec, rating.iterations)
+        rate = Rerating(
+            games, pool, rated.graph, spec, rating.iterations, in_season[pool[:2]] > MANY_POOLS
+        )
         tasks.append((circuits[-1], rating.scores, rate))
-    compared = with_beliefs(partial(_compare, reversals), games, spec, tasks, "Comparing groups")
+    compared = with_beliefs(
+        partial(_compare, reversals, firmness), games, spec, tasks, "Comparing groups"
+    )
     scores = [own for _, own, _ in tasks]
     means = [mean_scores(circuit, own)[1] for circuit, own, _ in tasks]
-    connectivity = [circuit.algebraic_connectivity() for circuit in circuits]
+    connectivity = [
+        circuit.algebraic_connectivity() if firmness else np.nan for circuit in circuits
+    ]
 
     # Conferences are numbered through all pools.
     starts = np.cumsum([0, *(circuit.count for circuit in circuits[:-1])])
@@ -66,12 +84,16 @@ def find_links(games: Games, spec: Spec, ratings: Sequence[RatedPool], *, revers
 
 
 def _compare(
-    reversals: bool, belief: Belief, _: Graph, task: tuple[Circuit, Floats, Rerating]
+    reversals: bool,
+    firmness: bool,
+    belief: Belief,
+    _: Graph,
+    task: tuple[Circuit, Floats, Rerating],
 ) -> pl.DataFrame:
     circuit, scores, rate = task
     if circuit.count < 2:
         return pl.DataFrame(schema=PAIRS)
-    return compare_conferences(circuit, belief, scores, rate, reversals)
+    return compare_conferences(circuit, belief, scores, rate, reversals, firmness)
 
 
 def _conferences(pooled: Pooled, nodes: pl.DataFrame, group: Ints, mean: Floats) -> pl.DataFrame:

@@ -48,9 +48,12 @@ class Rerating:
     graph: Graph
     spec: Spec
     iterations: int  # that the method took on the real results
+    is_one_of_many: bool  # pools, which a method with history could only rate all together
     calls: int = 0
 
     def affords(self, calls: int) -> bool:
+        if self.is_one_of_many and self.spec.history:
+            return False
         cost = len(self._window[0].winner) + GAMES_A_CALL_COSTS
         if not self.spec.method.linear:
             return (self.calls + calls) * cost <= GAMES_RATED_OTHERWISE

@@ -15,6 +15,8 @@ from graphrank.core.graph import Floats
 from graphrank.ratings.pools import RatedPool, rate_pools, tell
 from graphrank.ratings.spec import Spec
 
+MOST_PAIRED = 1_000  # up to so many, comparing all pairs is quicker than importing scipy.stats
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -67,10 +69,23 @@ def _side_by_side(rated: Sequence[RatedPool], names: Sequence[str], places: Floa
 
 
 def _correlations(one: Floats, other: Floats) -> tuple[int, float | None, float | None]:
-    from scipy.stats import kendalltau, spearmanr  # slow to import, and backtests need neither
-
     both = ~np.isnan(one + other)
     one, other = one[both], other[both]
     if not len(one) or not np.ptp(one) or not np.ptp(other):
         return len(one), None, None
-    return len(one), float(spearmanr(one, other).statistic), float(kendalltau(one, other).statistic)
+    spearman = np.corrcoef(_mean_places(one), _mean_places(other))[0, 1]
+    return len(one), float(spearman), _kendall(one, other)
+
+
+def _kendall(one: Floats, other: Floats) -> float:
+    if len(one) > MOST_PAIRED:
+        from scipy.stats import kendalltau
+
+        return float(kendalltau(one, other).statistic)
+    first, second = (np.sign(np.subtract.outer(each, each)).ravel() for each in (one, other))
+    return float(first @ second / np.sqrt((first @ first) * (second @ second)))
+
+
+def _mean_places(ranks: Floats) -> Floats:
+    ordered = np.sort(ranks)
+    return (ordered.searchsorted(ranks) + ordered.searchsorted(ranks, "right")) / 2

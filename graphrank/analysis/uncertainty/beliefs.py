@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from hashlib import sha256
 from itertools import groupby, islice
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphrank.core.games import COMPETITORS, COUNTS, Games
+from graphrank.core.games import COUNTS, Games
 from graphrank.core.graph import Floats, Graph, Ints, in_play, pool_graphs
 from graphrank.core.narrowing import pools_of, select_pools
 from graphrank.core.parallel import run_all
 from graphrank.numerics.block_solver import membership
+from graphrank.numerics.streams import seeded
 from graphrank.ratings.spec import Spec
+from graphrank.ratings.strength.errors import MOST_FACTORED
 from graphrank.ratings.strength.model import posterior
 from graphrank.ratings.strength.posterior import Posterior
 from graphrank.ratings.table import METHODS
@@ -27,9 +26,8 @@ from graphrank.ratings.table import METHODS
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 STRENGTH = METHODS["strength"]
-MOST_KEPT = 2
-
-_fitted: ContextVar[dict[Hashable, Posterior] | None] = ContextVar("fitted", default=None)
+MANY_POOLS = 32  # in one season, beyond which they share work that each would otherwise repeat
+SHARED_DRAWS = 512
 
 
 class Belief(NamedTuple):
@@ -37,6 +35,7 @@ class Belief(NamedTuple):
 
     posterior: Posterior
     nodes: Ints
+    wanted: int = 0  # the nodes of all the beliefs that are asked the same question
 
     @property
     def mean(self) -> Floats:
@@ -44,10 +43,13 @@ class Belief(NamedTuple):
 
     def draw(self, runs: int, random: np.random.Generator) -> Floats:
         """Abilities, with a row for each run."""
-        return self.posterior.draw(runs, random, self.nodes)
+        return self.posterior.draw(runs, random, self.nodes, self.wanted)
 
     def covariance(self, weights: Floats | csr_array) -> Floats:
         """Between each row's weighted sum of the abilities, and each ability."""
+        if self.wanted > max(MANY_POOLS * len(self.nodes), MOST_FACTORED):
+            errors = self.draw(SHARED_DRAWS, seeded(0)) - self.mean
+            return np.asarray(weights @ errors.T @ errors / SHARED_DRAWS)
         widened = csr_array(weights) @ membership(self.nodes, len(self.posterior.mean))
         return self.posterior.covariance(widened.T.toarray())[self.nodes].T
 
@@ -66,30 +68,7 @@ def history_for(spec: Spec | None) -> int:
 def posterior_of(games: Games, spec: Spec | None) -> Posterior:
     """Over all rows of `competitors`. The settings of `strength` count if it is the method."""
     settings = spec.settings if spec and spec.method is STRENGTH else {}
-    games = replace(games, table=games.table.filter(COUNTS))
-    if (fitted := _fitted.get()) is None:
-        return posterior(Graph.of(games), **settings)
-    key = _fingerprint(games), *settings.items()
-    if key not in fitted:
-        if len(fitted) == MOST_KEPT:
-            del fitted[next(iter(fitted))]
-        fitted[key] = posterior(Graph.of(games), **settings)
-    return fitted[key]
-
-
-def _fingerprint(games: Games) -> bytes:
-    tables = games.competitors.select(COMPETITORS.keys() - {"selected"}), games.table
-    return sha256(b"".join(table.hash_rows().to_numpy().tobytes() for table in tables)).digest()
-
-
-@contextmanager
-def fitting_once(kept: dict[Hashable, Posterior] | None = None) -> Iterator[None]:
-    """Within this block, questions about the same games share a posterior, which goes in `kept`."""
-    token = _fitted.set({} if kept is None else kept)
-    try:
-        yield
-    finally:
-        _fitted.reset(token)
+    return posterior(Graph.of(replace(games, table=games.table.filter(COUNTS))), **settings)
 
 
 def with_beliefs(
@@ -117,7 +96,10 @@ def _in_season(
 ) -> list[Result]:
     window, tasks = season
     found = posterior_of(window, spec)
+    wanted = int(window.competitors["selected"].sum())
+    if len(tasks) > MANY_POOLS:
+        found.expect(wanted)
     return [
-        function(Belief(found, np.arange(rows.start, rows.stop)), graph, task)
+        function(Belief(found, np.arange(rows.start, rows.stop), wanted), graph, task)
         for (_, rows, graph), task in zip(pool_graphs(window), tasks, strict=True)
     ]

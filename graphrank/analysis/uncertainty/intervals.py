@@ -12,11 +12,13 @@ from graphrank.analysis.uncertainty.beliefs import Belief, with_beliefs
 from graphrank.analysis.uncertainty.replays import is_replayed, rated_seasons
 from graphrank.core.games import POOL, Games
 from graphrank.core.graph import Bools, Floats, Graph
+from graphrank.core.threads import BATCH, in_batches
 from graphrank.numerics.streams import seeded
 from graphrank.ratings.rating import ranks
 from graphrank.ratings.spec import Spec
 
 FEWEST_DRAWS, MOST_DRAWS, ABILITIES_DRAWN = 160, 2_000, 1_000_000
+ABILITIES_OF_A_SEASON = 8_000_000  # in all its pools
 
 
 def with_intervals(
@@ -53,9 +55,13 @@ def _ranges(
         places = np.nan_to_num(places, nan=size)
     else:
         count = int(np.clip(ABILITIES_DRAWN // size, FEWEST_DRAWS, MOST_DRAWS))
+        count = min(count, max(ABILITIES_OF_A_SEASON // belief.wanted, FEWEST_DRAWS))
         places = belief._replace(nodes=belief.nodes[listed]).draw(count, random)
-        for drawn in places:
-            drawn[np.argsort(-drawn)] = np.arange(1, size + 1)
+
+        def to_ranks(runs: slice) -> None:
+            np.put_along_axis(places[runs], np.argsort(-places[runs]), np.arange(1, size + 1), 1)
+
+        in_batches(to_ranks, count, max(1, BATCH // size))
     # Whole ranks would round every range outwards, which matters in a small league.
     count = len(places)
     places += random.permutation(np.linspace(-0.5, 0.5, count + 2)[1:-1])[:, None]

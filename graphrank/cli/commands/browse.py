@@ -9,6 +9,7 @@ import click
 import graphrank
 from graphrank.api.options import POOLS, Option
 from graphrank.cli.building import takes
+from graphrank.cli.printing import echo
 
 
 @click.command("browse")
@@ -45,11 +46,11 @@ def command(
     from graphrank.api.querying import save_browser_files, sign_in_advice
 
     if files:
-        click.echo("\n".join(map(str, save_browser_files(files))))
-        click.echo("Drop both files on Browser's window.", err=True)
+        echo("\n".join(map(str, save_browser_files(files))))
+        echo("Drop both files on Browser's window.", err=True)
         return
     link = graphrank.browse(view, *names, **keywords)
-    click.echo(link)
-    click.echo(sign_in_advice(), err=True)
+    echo(link)
+    echo(sign_in_advice(), err=True)
     if sys.stdout.isatty() if launch is None else launch:
         click.launch(link)

@@ -6,7 +6,7 @@ import graphrank
 from graphrank.api.commands.components import OPTIONS, records
 from graphrank.api.options import NO_WRITE
 from graphrank.cli.building import takes
-from graphrank.cli.printing import FORMAT, show
+from graphrank.cli.printing import FORMAT, echo, show
 
 
 @click.command("components")
@@ -25,4 +25,4 @@ def command(no_write: bool, output_format: str, **keywords: Any) -> None:
     if "show" in keywords or output_format != "table":
         show(records(**keywords), output_format)
     else:
-        click.echo(str(graphrank.components(**keywords)), nl=False)
+        echo(str(graphrank.components(**keywords)), nl=False)

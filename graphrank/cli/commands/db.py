@@ -8,7 +8,7 @@ import click
 import graphrank
 from graphrank.api.options import Option
 from graphrank.cli.building import takes
-from graphrank.cli.printing import FORMAT, show
+from graphrank.cli.printing import FORMAT, echo, show
 from graphrank.core.notes import warn
 
 
@@ -32,7 +32,7 @@ def start() -> None:
     from graphrank.api import server
 
     address = server.ensure_running()
-    click.echo(f"Neo4j is running at {address.bolt_uri}, with Browser at {address.http_url}")
+    echo(f"Neo4j is running at {address.bolt_uri}, with Browser at {address.http_url}")
 
 
 @command.command()
@@ -40,7 +40,7 @@ def stop() -> None:
     """Stop the server. The graph stays on disk."""
     from graphrank.api import server
 
-    click.echo("Neo4j has stopped." if server.stop() else "Neo4j was not running.")
+    echo("Neo4j has stopped." if server.stop() else "Neo4j was not running.")
 
 
 @command.command()
@@ -56,10 +56,10 @@ def status(output_format: str) -> None:
 
         show(pl.DataFrame([facts]), output_format)
         return
-    click.echo("Neo4j is running." if facts.pop("running") else "Neo4j is stopped.")
+    echo("Neo4j is running." if facts.pop("running") else "Neo4j is stopped.")
     for name, value in facts.items():
         if value is not None:
-            click.echo(f"{name:9} {value}")
+            echo(f"{name:9} {value}")
 
 
 @command.command()
@@ -67,7 +67,7 @@ def password() -> None:
     """Print the password of user neo4j, for Browser or a driver."""
     from graphrank.api import server
 
-    click.echo(server.ensure_running().password)
+    echo(server.ensure_running().password)
 
 
 @command.command()
@@ -80,7 +80,7 @@ def backup(path: Path, overwrite: bool) -> None:
       graphrank db backup
       graphrank db backup season.dump
     """
-    click.echo(f"Saved the graph to {graphrank.backup(path, overwrite=overwrite)}")
+    echo(f"Saved the graph to {graphrank.backup(path, overwrite=overwrite)}")
 
 
 @command.command()
@@ -92,6 +92,6 @@ def restore(file: Path) -> None:
       graphrank db restore season.dump
     """
     replaced = graphrank.restore(file)
-    click.echo(f"Restored {file}")
+    echo(f"Restored {file}")
     if replaced:
-        click.echo(f"The graph that it replaced is saved as {replaced}")
+        echo(f"The graph that it replaced is saved as {replaced}")

@@ -1,7 +1,7 @@
 import click
 
 import graphrank
-from graphrank.cli.printing import show_pools
+from graphrank.cli.printing import echo, show_pools
 
 # Named so that they cannot be mixed into a competition of the user's.
 LEAGUE, WRESTLING = "demo-league", "demo-wrestling"
@@ -29,14 +29,14 @@ def command() -> None:
     # For the library's queries of what these two store.
     graphrank.components(None, competition=LEAGUE)
     graphrank.links(None, competition=LEAGUE)
-    click.echo("Every team, wrestler and result below is made up.\n")
+    echo("Every team, wrestler and result below is made up.\n")
     for competition, limit in {LEAGUE: 10, WRESTLING: 3}.items():
         top = graphrank.query("top", competition=competition, season=2025, limit=limit)
         show_pools(top.drop("draws"), "table")
-        click.echo()
-    click.echo(
+        echo()
+    echo(
         "The Islands conference never meets the rest, so its ranks cannot be compared with theirs."
         "\nSee the two components in Neo4j Browser:\n"
     )
-    click.echo(graphrank.browse("components", competition=LEAGUE, season=2025))
-    click.echo(f"\n{sign_in_advice()}\n{NEXT}")
+    echo(graphrank.browse("components", competition=LEAGUE, season=2025))
+    echo(f"\n{sign_in_advice()}\n{NEXT}")

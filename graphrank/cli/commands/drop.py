@@ -5,7 +5,8 @@ import click
 import graphrank
 from graphrank.api.options import POOLS, Option
 from graphrank.cli.building import takes
-from graphrank.cli.printing import FORMAT, show, without_blanks
+from graphrank.cli.printing import FORMAT, echo, show, without_blanks
+from graphrank.core.progress import hushed
 
 
 @click.command("drop")
@@ -25,8 +26,9 @@ def command(yes: bool, output_format: str, **keywords: Any) -> None:
     if not yes:
         doomed = graphrank.drop(dry_run=True, **keywords)
         show(without_blanks(doomed, "table"), "table", err=True)
-        click.confirm(f"Delete these {doomed['games'].sum():,} games?", abort=True, err=True)
+        with hushed():
+            click.confirm(f"Delete these {doomed['games'].sum():,} games?", abort=True, err=True)
     dropped = graphrank.drop(**keywords)
     if output_format != "table":
         show(dropped, output_format)
-    click.echo(f"Deleted {dropped['games'].sum():,} games.", err=True)
+    echo(f"Deleted {dropped['games'].sum():,} games.", err=True)

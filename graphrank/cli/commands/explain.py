@@ -5,7 +5,7 @@ import click
 import graphrank
 from graphrank.api.commands.explain import OPTIONS, records
 from graphrank.cli.building import takes
-from graphrank.cli.printing import FORMAT, show
+from graphrank.cli.printing import FORMAT, echo, show
 
 
 @click.command("explain")
@@ -21,6 +21,6 @@ def command(output_format: str, **keywords: Any) -> None:
       graphrank explain Iowa --versus "Penn State" --season 2016 --method colley
     """
     if output_format == "table":
-        click.echo(str(graphrank.explain(**keywords)))
+        echo(str(graphrank.explain(**keywords)))
     else:
         show(records(**keywords), output_format)

@@ -6,7 +6,7 @@ import graphrank
 from graphrank.api.commands.links import OPTIONS, records
 from graphrank.api.options import NO_WRITE
 from graphrank.cli.building import takes
-from graphrank.cli.printing import FORMAT, show, show_pools
+from graphrank.cli.printing import FORMAT, echo, show, show_pools
 
 
 @click.command("links")
@@ -27,4 +27,4 @@ def command(no_write: bool, output_format: str, **keywords: Any) -> None:
     elif "suggest" in keywords:
         show_pools(records(**keywords).drop("first_id", "second_id"), "table")
     else:
-        click.echo(str(graphrank.links(**keywords)), nl=False)
+        echo(str(graphrank.links(**keywords)), nl=False)

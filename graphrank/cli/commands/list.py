@@ -4,7 +4,7 @@ import click
 
 from graphrank.api.commands.list import OPTIONS, records
 from graphrank.cli.building import takes
-from graphrank.cli.printing import FORMAT, show, without_blanks
+from graphrank.cli.printing import FORMAT, echo, show, without_blanks
 
 
 @click.command("list")
@@ -18,6 +18,6 @@ def command(output_format: str, **keywords: Any) -> None:
     """
     pools = records(**keywords)
     if pools.is_empty():
-        click.echo("The graph holds no games. `graphrank load FILE` stores some.", err=True)
+        echo("The graph holds no games. `graphrank load FILE` stores some.", err=True)
     if pools.height or output_format != "table":
         show(without_blanks(pools, output_format), output_format)

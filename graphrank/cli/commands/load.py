@@ -8,7 +8,7 @@ import click
 import graphrank
 from graphrank.api.options import METHODS, READING, SCHEDULER, Option, Table
 from graphrank.cli.building import takes
-from graphrank.cli.printing import FORMAT, show, without_blanks
+from graphrank.cli.printing import FORMAT, echo, show, without_blanks
 
 
 @click.command("load")
@@ -59,8 +59,8 @@ def _report(output_format: str, undo: bool, dry_run: bool, summary: Table) -> No
     counts = f"{corrected:,} corrected, {withdrawn:,} withdrawn"
     if undo:
         done = "Would undo" if dry_run else "Undid"
-        click.echo(f"{done} the last load: {new:,} games back, {counts}.", err=True)
+        echo(f"{done} the last load: {new:,} games back, {counts}.", err=True)
     else:
         done = "Would store" if dry_run else "Stored"
         same = max(0, games - new - corrected)
-        click.echo(f"{done} {new:,} new games; {counts}, {same:,} already there.", err=True)
+        echo(f"{done} {new:,} new games; {counts}, {same:,} already there.", err=True)

@@ -11,7 +11,7 @@ import click
 import graphrank
 from graphrank.api.options import Option
 from graphrank.cli.building import takes
-from graphrank.cli.printing import FORMAT, show, show_pools
+from graphrank.cli.printing import FORMAT, echo, show, show_pools
 from graphrank.core.query_library import is_name, library_query
 
 # Properties that are text in our graph even when they look like numbers.
@@ -64,10 +64,10 @@ def command(
         listing = graphrank.query()
         show(listing.drop("parameters", "example") if as_table else listing, output_format)
         if as_table:
-            click.echo("\n`graphrank query NAME --show` gives its parameters and an example.")
+            echo("\n`graphrank query NAME --show` gives its parameters and an example.")
         return
     if as_text:
-        click.echo(library_query(text).text, nl=False)
+        echo(library_query(text).text, nl=False)
         return
     own_cypher = None if is_name(text) else text
     parameters = dict(_parameter(assignment, own_cypher) for assignment in assignments)

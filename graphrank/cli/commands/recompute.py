@@ -7,7 +7,7 @@ import click
 import graphrank
 from graphrank.api.options import METHODS, NARROWING, SCHEDULER, Option, Table, either
 from graphrank.cli.building import takes
-from graphrank.cli.printing import FORMAT, show, without_blanks
+from graphrank.cli.printing import FORMAT, echo, show, without_blanks
 
 
 @click.command("recompute")
@@ -43,6 +43,6 @@ def command(force: bool, watch: bool, interval: float, output_format: str, **key
         return graphrank.watch(interval=interval, on_change=show_written, **keywords)
     written = graphrank.recompute(force=force, **keywords)
     if written.is_empty():
-        click.echo("All scores are fresh. --force ranks them again.", err=True)
+        echo("All scores are fresh. --force ranks them again.", err=True)
     if written.height or output_format != "table":
         show_written(written)

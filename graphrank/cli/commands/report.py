@@ -6,6 +6,7 @@ import click
 import graphrank
 from graphrank.api.options import GAMES, METHOD, SCHEDULER, Option, file, seed
 from graphrank.cli.building import takes
+from graphrank.cli.printing import echo
 from graphrank.core.safe_text import printable
 
 
@@ -34,4 +35,4 @@ def command(**keywords: Any) -> None:
       graphrank report --competition ncaab --season 2016 --title "Men, 2016" -o men.html
     """
     path = graphrank.report(**keywords)
-    click.echo(printable(f"Wrote {path} ({path.stat().st_size / 1e6:.2f} MB)."))
+    echo(printable(f"Wrote {path} ({path.stat().st_size / 1e6:.2f} MB)."))

@@ -7,7 +7,7 @@ from graphrank.api.commands import study_dominance
 from graphrank.api.options import GAMES, METHODS, SCHEDULER, Option, either, seed
 from graphrank.api.plotting import PLOT, plotter
 from graphrank.cli.building import takes
-from graphrank.cli.printing import FORMAT, show, show_pools
+from graphrank.cli.printing import FORMAT, echo, show, show_pools
 
 
 @click.group("study")
@@ -38,7 +38,7 @@ def dominance(output_format: str, **keywords: Any) -> None:
 
     table = study_dominance.records(**keywords)
     if output_format == "table":
-        click.echo(describe_dominance(table), nl=False)
+        echo(describe_dominance(table), nl=False)
     else:
         show(table, output_format)
 
@@ -85,7 +85,7 @@ def leagues(output_format: str, plot: str | None = None, **keywords: Any) -> Non
     either(plot=plot, by_team=keywords["by_team"])
     table = graphrank.study_leagues(**keywords)
     if output_format == "table" and not keywords["by_team"]:
-        click.echo(describe_leagues(table), nl=False)
+        echo(describe_leagues(table), nl=False)
     else:
         show(table, output_format)
     draw(table)

@@ -8,12 +8,15 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.sparse import csr_array, identity
 
+from graphrank.core.progress import progress
 from graphrank.core.sparse import Floats, Ints
 from graphrank.core.threads import together
 from graphrank.numerics.block_solver import blocks, membership
+from graphrank.numerics.streams import seeded
 from graphrank.ratings.strength.joint import ROUGHLY, TOLERANCE, Joint, signs
 
 MOST_FACTORED = 3_000  # competitors whose covariance may be held as a matrix
+RUNS_AT_ONCE = 16
 FEWEST_PROBES, MOST_PROBES, PROBED_UNKNOWNS = 2, 64, 100_000
 
 
@@ -27,6 +30,7 @@ class Errors:
     def __init__(self, joint: Joint | None, rows: csr_array, shares: Floats, unseen: float) -> None:
         self._joint, self._rows, self._shares, self._unseen = joint, rows, shares, unseen
         self._size = 0 if joint is None else joint.size
+        self._kept: tuple[int, list[Floats]] = 0, []
         self.is_large = joint is not None and not joint.is_exact
 
     @cached_property
@@ -51,6 +55,10 @@ class Errors:
         found[:size] = alone[:, 0] + trust * sampled + (1 - trust) * usual[:, 0]
         return np.asarray(self._rows @ found)
 
+    def expect(self, solves: int) -> None:
+        if self._joint is not None:
+            self._joint.expect(solves)
+
     def of(self, contrasts: Floats | csr_array) -> Floats:
         """The variance of each row's weighted sum of the leads."""
         weights = csr_array(csr_array(contrasts) @ self._rows)
@@ -67,35 +75,53 @@ class Errors:
             forces = rows.toarray().T
             return np.asarray(np.einsum("ij,ij->j", forces, self._respond(forces)))
 
-        return np.maximum(found + np.hstack([[], *self._in_blocks(solved, len(found))]), 0)
+        found += np.hstack([found[:0], *self._in_blocks(solved, len(found))])
+        return np.maximum(found, 0)
 
     def times(self, columns: Floats) -> Floats:
         """The covariance of the leads times these columns."""
         weights = self._rows.T @ columns
         found = self._unseen * weights
         if self._joint is not None:
-            self._joint.expect(weights.shape[1])
+            self.expect(weights.shape[1])
             seen = weights[: self._size]
             parts = self._in_blocks(lambda part: self._respond(seen[:, part]), seen.shape[1])
             found[: self._size] = np.hstack([seen[:, :0], *parts])
         return np.asarray(self._rows @ found)
 
-    def draw(self, runs: int, random: np.random.Generator, chosen: Ints) -> Floats:
-        """A row for each run, and a column for each of those chosen."""
+    def draw(self, runs: int, random: np.random.Generator, chosen: Ints, wanted: int) -> Floats:
+        """A row for each run, and a column for each of those chosen, who are some of `wanted`."""
         places = np.unique(self._rows[chosen].indices)
         sums = self._rows[chosen][:, places].T
         seen = places[places < self._size]
-        found = random.standard_normal((runs, len(places)))
-        found[:, len(seen) :] *= np.sqrt(self._unseen)
-        if (joint := self._joint) is None or not len(seen):
+        joint, scale = self._joint, np.sqrt(self._unseen)
+        if joint is None or joint.is_exact or (len(seen) <= runs and wanted <= MOST_FACTORED):
+            found = random.standard_normal((runs, len(places)))
+            found[:, len(seen) :] *= scale
+            if joint is not None and len(seen):
+                found[:, : len(seen)] = found[:, : len(seen)] @ self._root(joint, seen)
             return np.asarray(found @ sums)
-        if len(seen) <= min(runs, MOST_FACTORED) or joint.is_exact:
-            found[:, : len(seen)] = found[:, : len(seen)] @ self._root(joint, seen)
-        else:
-            for part in blocks(runs, joint.unknowns):
-                forces, _ = joint.shake(part.stop - part.start, random.standard_normal)
-                found[part, : len(seen)] = self._centred(joint.solve(forces))[seen].T
-        return np.asarray(found @ sums)
+        sampled = [block[seen] for block in self._sampled(joint, runs, int(random.integers(2**63)))]
+        unseen = scale * random.standard_normal((len(places) - len(seen), runs))
+        return np.asarray(sums.T @ np.vstack([np.hstack(sampled)[:, :runs], unseen])).T
+
+    def _sampled(self, joint: Joint, runs: int, seed: int) -> list[Floats]:
+        """Blocks of everyone's errors, with a column for each run. The last seed's are kept."""
+        known = self._kept[1] if self._kept[0] == seed else []
+
+        def block(number: int) -> Floats:
+            random = seeded(seed, number)
+            forces, _ = joint.shake(RUNS_AT_ONCE, lambda size: random.standard_normal(size, "f"))
+            errors = joint.solve(forces)
+            advance(1)
+            return self._centred(errors).astype(np.float32)
+
+        needed = -(-runs // RUNS_AT_ONCE)
+        missing = [partial(block, number) for number in range(len(known), needed)]
+        joint.expect(runs)
+        with progress("Drawing abilities", len(missing)) as advance:
+            self._kept = seed, known + together(runs * self._size, *missing)
+        return self._kept[1][:needed]
 
     def _root(self, joint: Joint, seen: Ints) -> Floats:
         """The symmetric square root of these competitors' covariance, which may be singular."""

@@ -81,7 +81,9 @@ class Evidence:
     def __init__(self, lineups: Lineups, spread: float) -> None:
         self.lineups = lineups
         self.spread = spread  # the variance of a rating about its level
-        self.links = Links(*np.zeros((2, 0), np.intp), *np.zeros((2, 0), np.int8), *np.zeros((5, 0)))
+        self.links = Links(
+            *np.zeros((2, 0), np.intp), *np.zeros((2, 0), np.int8), *np.zeros((5, 0))
+        )
         self._pairs: Pairs | None = None
         self.converged = True  # in every solve so far
         self._told = np.zeros(lineups.competitors)  # the precision that the links give each rating
@@ -135,7 +137,8 @@ class Evidence:
         self._told += lineups.shared(new.tally(*told, lineups.sides))
         self._degree += new.tally(precision, precision, lineups.sides)
         joins = (partial(np.concatenate, both) for both in zip(self.links, new, strict=True))
-        self.links, self._pairs = Links._make(together(len(precision), *joins)), None
+        self.links = Links._make(together(len(self.links.site) + len(precision), *joins))
+        self._pairs = None
         return told
 
     def respond(self, force: Floats) -> Floats:

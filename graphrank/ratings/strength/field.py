@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import csc_array
 
-from graphrank.core.sparse import Bools, Floats, Ints
+from graphrank.core.sparse import Bools, Floats, Ints, square
+from graphrank.core.threads import together
 from graphrank.ratings.strength import tuning
 from graphrank.ratings.strength.evidence import Evidence, Links
 from graphrank.ratings.strength.lineups import Lineups
@@ -62,7 +62,7 @@ class Field:
         return np.array([layoff, self.form, self.company]).T
 
     def circumstances(self, day: float) -> Callable[[Ints, Ints, Ints], Floats]:
-        """From games' first sides, second sides and sites to a column for each of CIRCUMSTANCES.
+        """From games' first sides, second sides and sites to a row for each of CIRCUMSTANCES.
 
         If the day is NaN, nobody counts as better rested.
         """
@@ -71,7 +71,7 @@ class Field:
 
         def of_games(first: Ints, second: Ints, site: Ints) -> Floats:
             hosting = site * own_home.take(np.where(site > 0, first, second))
-            return np.array([hosting, rest.take(first) - rest.take(second)]).T
+            return np.array([hosting, rest.take(first) - rest.take(second)])
 
         return of_games
 
@@ -112,16 +112,30 @@ class Field:
         self,
         links: Links,
         told: tuple[Floats, Floats],
-        slopes: Floats,
+        of_sides: Floats,
+        of_games: Mapping[int, Floats],
         force: Floats,
         before: Floats,
     ) -> None:
-        """Carry the slopes on, given those of these games' leads and the variances before them."""
-        after, count = self.evidence.variance, len(force)
+        """Carry the slopes on, given the variances before these games.
+
+        The slopes of a game's lead are its winner's `of_sides` less its loser's, plus `of_games`.
+        """
+        after, sides = self.evidence.variance, self.lineups.sides
+        winner, loser = links.winner.astype(np.int32), links.loser.astype(np.int32)
         # A lead that a setting raises is a surprise that it lowers, and so a smaller update.
-        gains, sides = (np.column_stack(pair).ravel() for pair in ((-told[0], told[1]), links[:2]))
-        to_sides = csc_array((gains, sides, 2 * np.arange(count + 1)), (self.lineups.sides, count))
-        self.slopes += after[:, None] * self.lineups.shared(to_sides @ slopes)
+        change, other = together(
+            len(force),
+            lambda: square(sides, winner, loser, told[0]) @ of_sides,
+            lambda: square(sides, loser, winner, told[1]) @ of_sides,
+        )
+        change += other
+        change -= np.multiply(links.tally(*told, sides)[:, None], of_sides, out=other)
+        for setting, slope in of_games.items():
+            if slope.any():
+                change[:, setting] += links.tally(-told[0] * slope, told[1] * slope, sides)
+        change = self.lineups.shared(change)
+        self.slopes += np.multiply(change, after[:, None], out=change)
         kept = (after / before)[:, None]
         pulled = kept * self.evidence.net(links, force)[:, None]
         self.slopes[:, tuning.RATES] += self.variance_slopes * pulled

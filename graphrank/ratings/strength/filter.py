@@ -40,7 +40,9 @@ class Read(NamedTuple):
     lead: Floats  # as it was forecast,
     earned: Floats  # with this part that the setting `earned` adds,
     variance: Floats  # and this variance
-    beyond_margin: Floats  # what the win tells that its margin does not
+    own_home: Floats  # the slopes of the lead on three settings
+    rest: Floats
+    win_bonus: Floats
     surprise: Floats
 
 
@@ -63,7 +65,7 @@ class Filter:
 
     def learn(self, step: Step) -> None:
         games, side = step.results, self.roster.side
-        self._advance(step, self.roster.season.take(games.winner))
+        self._advance(step, self.roster.seasons_of(games.winner))
         winner, loser = side.take(games.winner), side.take(games.loser)
         self._admit(games.winner, games.loser)
         self._games += len(winner)
@@ -102,7 +104,7 @@ class Filter:
         renewed = -math.expm1(-np.fmax(today - self.day, 0) * self.drift)
         variance = lineups.total(variance + renewed * (field.evidence.spread - variance))
         circumstances = field.circumstances(today)(sides[0], sides[1], site)
-        lead = rating[0] - rating[1] + circumstances @ settings[tuning.CIRCUMSTANCES]
+        lead = rating[0] - rating[1] + settings[tuning.CIRCUMSTANCES] @ circumstances
         lead += self.hindsight.home * site
         win, draw, _ = self.odds.chances(self._outlook(lead, variance.take(sides).sum(0), site))
         known = lineups.total(field.played).take(sides).any(axis=0) & (lead != 0)
@@ -187,7 +189,8 @@ class Filter:
             first, second, site, grade = (c[part] for c in (winner, loser, games.site, games.grade))
             gap, offset, earned = (each.take(first) - each.take(second) for each in figures)
             gap += self.hindsight.home * site
-            offset += circumstances_of(first, second, site) @ settings[tuning.CIRCUMSTANCES]
+            own_home, rest = circumstances = circumstances_of(first, second, site)
+            offset += settings[tuning.CIRCUMSTANCES] @ circumstances
             lead, variance = gap + offset, doubt.take(first) + doubt.take(second)
             low, high = self.scale.ranges(grade)
             seen = observe(low - lead, high - lead, variance, noise)
@@ -199,11 +202,13 @@ class Filter:
             precision, error = weight[part] * seen.precision, seen.error + bonus
             surprise = np.minimum(weight[part], 1) * seen.surprise
             link = offset - bonus, precision, gap + error
-            return Read(*link, error, lead + earned, earned, variance, beyond_margin, surprise)
+            slopes = own_home, rest, -beyond_margin
+            return Read(*link, error, lead + earned, earned, variance, *slopes, surprise)
 
         found = Read(*batchwise(read, len(winner)))
         stride = 1 + len(winner) // ENOUGH_ODDS
-        some = np.flatnonzero((winner + loser) % stride == 0) if stride > 1 else slice(None)
+        [is_some] = batchwise(lambda at: [(winner[at] + loser[at]) % stride == 0], len(winner))
+        some = np.flatnonzero(is_some)
         outlook = self._outlook(found.lead[some], found.variance[some], games.site[some])
         self.odds.note(outlook, games.drawn[some], weight[some])
 
@@ -216,22 +221,27 @@ class Filter:
         whole = field.slopes.copy()
         whole[:, tuning.TRAITS] += traits
         whole, shift = total(whole), total(shift)
-        force, slopes = np.empty(len(winner)), np.empty((len(winner), len(settings)))
+        force = np.empty(len(winner))
 
         def judge(part: slice) -> tuple[Floats, Floats]:
-            new, own = links.batch(part), slopes[part]
+            new = links.batch(part)
             force[part] = new.precision * (found.error[part] - new.gaps(shift, 0))
             worth = through(new.precision, found.variance[part])
             missed = force[part] - worth * found.earned[part]
-            np.subtract(whole.take(new.winner, axis=0), whole.take(new.loser, axis=0), out=own)
-            own[:, tuning.CIRCUMSTANCES] += circumstances_of(new.winner, new.loser, new.site)
-            scored = missed @ own / noise, own.T * worth @ own / noise
-            own[:, tuning.WIN_BONUS] -= found.beyond_margin[part]
-            return scored
+            slopes = whole.take(new.winner, axis=0)
+            slopes -= whole.take(new.loser, axis=0)
+            slopes[:, tuning.OWN_HOME] += found.own_home[part]
+            slopes[:, tuning.REST] += found.rest[part]
+            return missed @ slopes / noise, slopes.T * worth @ slopes / noise
 
         for scored in in_batches(judge, len(winner), tuning.GAMES_AT_ONCE):
             self.tuner.note(*scored)
-        field.trace(links, told, slopes, force, before)
+        of_games = {
+            tuning.OWN_HOME: found.own_home,
+            tuning.REST: found.rest,
+            tuning.WIN_BONUS: found.win_bonus,
+        }
+        field.trace(links, told, whole, of_games, force, before)
         return links, found.surprise
 
     def _outlook(self, lead: Floats, variance: Floats, site: Ints) -> Outlook:

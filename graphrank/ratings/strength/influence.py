@@ -9,8 +9,7 @@ import numpy as np
 import polars as pl
 
 from graphrank.core.graph import Floats, Graph, Ints
-from graphrank.ratings.strength.stages import rating_of
-from graphrank.ratings.strength.standings import Standings
+from graphrank.ratings.strength.standings import fitted
 from graphrank.ratings.strength.timeline import Timeline
 
 
@@ -19,9 +18,8 @@ class Influence:
 
     def __init__(self, graph: Graph, *, margins: bool = True, carry: bool = True) -> None:
         self._graph, self._timeline = graph, Timeline.of(graph, margins)
-        steps = list(self._timeline.quickly())
-        self._fit = Standings(self._timeline, steps, carry, sd=True).follow(steps)
-        self.rating = rating_of(self._fit)
+        self._fit = fitted(self._timeline, carry, sd=True)
+        self.rating = self._fit.rating
 
     def without(self, rows: Ints) -> Iterator[Floats]:
         """The scores without each of these games in turn, with the learnt settings held fixed.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy.linalg import blas, cholesky, lapack
@@ -15,7 +16,7 @@ from graphrank.ratings.strength.evidence import Network
 from graphrank.ratings.strength.precision import Precision
 from graphrank.ratings.strength.schedule import Schedule
 
-Noise = Callable[[tuple[int, ...]], Floats]  # gives an array of this shape, with unit variance
+Noise = Callable[[tuple[int, ...]], np.ndarray]  # gives an array of this shape, with unit variance
 
 MOST_EXACT = 1_000  # unknowns; up to here the system is factored, and no variance is sampled
 MOST_INVERTED = 6_000  # and up to here a factor is cheaper than very many solves
@@ -42,11 +43,11 @@ class Joint:
             hosts = links.precision * links.site
             return self._net(hosts), np.abs(hosts, out=hosts).sum()
 
-        games, (hosting, hosted) = together(
-            len(links.site),
-            lambda: lineups.between(pairs.laplacian(pairs.sums(links.precision))),
-            at_home,
-        )
+        def between() -> csr_array:
+            return lineups.between(pairs.laplacian(pairs.sums(links.precision)))
+
+        found: list[Any] = together(len(links.site), between, at_home)
+        games, (hosting, hosted) = found
         self.precision = Precision(
             schedule.met, schedule.games, self._effects, stiffness[:, None], games, hosting, hosted
         )

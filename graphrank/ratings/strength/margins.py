@@ -41,8 +41,9 @@ def graded(graph: Graph, use_margins: bool) -> tuple[Floats, Ints]:
     )
     size, pinned = read["margin"].to_numpy(), read["pinned"].to_numpy() & ~graph.drawn
     scored = ~(np.isnan(size) | pinned | graph.drawn)
-    margins = np.unique(size[scored])
-    grade[scored] = FIRST_MARGIN + np.searchsorted(margins, size[scored])
+    sizes = pl.Series(size[scored])
+    margins = np.sort(sizes.unique().to_numpy())
+    grade[scored] = sizes.replace_strict(margins, FIRST_MARGIN + np.arange(len(margins)))
     grade[pinned] = PINNED
     return margins, grade
 

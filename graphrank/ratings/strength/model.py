@@ -14,7 +14,7 @@ from graphrank.ratings.rating import Rating
 from graphrank.ratings.strength import odds
 from graphrank.ratings.strength.filter import Filter
 from graphrank.ratings.strength.posterior import Posterior
-from graphrank.ratings.strength.standings import Standings
+from graphrank.ratings.strength.standings import Standings, fitted
 from graphrank.ratings.strength.timeline import Timeline
 
 CHECKPOINTS = 4
@@ -26,10 +26,7 @@ def strength(graph: Graph, *, margins: bool = True, carry: bool = True) -> Ratin
     The unit is points of margin where games have scores, else standard deviations of a
     performance. Without `margins` only results count; without `carry` each season starts afresh.
     """
-    found = _standings(Timeline.of(graph, margins), carry, sd=True)
-    return Rating(
-        found.scores, found.converged, columns={"sd": found.sd}, fitted=found.latest.fitted
-    )
+    return fitted(Timeline.of(graph, margins), carry, sd=True).rating
 
 
 def posterior(
@@ -40,7 +37,7 @@ def posterior(
     If the graph's last season has no games yet, the belief is carried into it. Where seasons have
     no names, the same happens if `day` lies after a long break.
     """
-    found = _standings(Timeline.of(graph, margins), carry, sd=False)
+    found = fitted(Timeline.of(graph, margins), carry, sd=False)
     last = np.array([len(found.filter.begun) - 1])
     is_later = found.filter.is_new_season(last, day).any()
     return _believed(found.filter.next_season()) if is_later else found.latest
@@ -71,7 +68,7 @@ def forecast(
     waiting = next(days, None)
     for cutoff, span in zip(cutoffs.tolist(), pairwise([*starts, count]), strict=True):
         if cutoff == math.inf:
-            final = _standings(timeline, carry, sd=False)
+            final = fitted(timeline, carry, sd=False)
             learner = final.filter
         while waiting is not None and waiting.last_day < cutoff < math.inf:
             learner.learn(waiting)
@@ -106,7 +103,8 @@ def rerater(graph: Graph, *, margins: bool = True, carry: bool = True) -> Callab
     steps = list(timeline.quickly())
     saved = {0: Standings(timeline, steps, carry, sd=False)}
     last_season = int(saved[0].last_steps[:-1].max(initial=-1)) + 1
-    for index in np.linspace(last_season, len(steps), CHECKPOINTS, endpoint=False, dtype=int):
+    checkpoints = np.linspace(last_season, len(steps), CHECKPOINTS, endpoint=False, dtype=int)
+    for index in [*checkpoints, max(len(steps) - 1, last_season)]:
         saved[index] = saved[max(saved)].copy().follow(steps[max(saved) : index])
     step_of = np.full(len(graph.winner), len(steps))
     for index, step in enumerate(steps):
@@ -121,11 +119,6 @@ def rerater(graph: Graph, *, margins: bool = True, carry: bool = True) -> Callab
         return np.where(graph.tally(kept, kept) > 0, scores, np.nan)
 
     return rerate
-
-
-def _standings(timeline: Timeline, carry: bool, sd: bool) -> Standings:
-    steps = list(timeline.quickly())
-    return Standings(timeline, steps, carry, sd).follow(steps)
 
 
 def _believed(learnt: Filter) -> Posterior:

@@ -92,6 +92,10 @@ class Posterior:
         """Of each node's ability, with the error that its group shares."""
         return np.sqrt(self._square * self._errors.variances)
 
+    def expect(self, nodes: int) -> None:
+        """Prepare for many small questions, about so many nodes in all."""
+        self._errors.expect(nodes)
+
     def variance(self, contrasts: Floats | csr_array) -> Floats:
         """Of weighted sums of the abilities: a row for each sum, and a column for each node."""
         return self._square * self._errors.of(contrasts)
@@ -106,10 +110,17 @@ class Posterior:
             return np.asarray(self.sd[first] ** 2 + self.sd[second] ** 2)
         return self.variance(incidence(first, second, len(self.mean)))
 
-    def draw(self, runs: int, random: np.random.Generator, nodes: Ints | None = None) -> Floats:
-        """Joint abilities: a row for each run, and a column for each of these nodes or of all."""
+    def draw(
+        self, runs: int, random: np.random.Generator, nodes: Ints | None = None, wanted: int = 0
+    ) -> Floats:
+        """Joint abilities: a row for each run, and a column for each of these nodes or of all.
+
+        If more nodes are `wanted` in other calls, those with a like generator can share the work.
+        """
         nodes = np.arange(len(self.mean)) if nodes is None else nodes
-        return self.mean[nodes] + math.sqrt(self._square) * self._errors.draw(runs, random, nodes)
+        drawn = self._errors.draw(runs, random, nodes, max(wanted, len(nodes)))
+        drawn *= math.sqrt(self._square)
+        return np.add(drawn, self.mean[nodes], order="C")
 
     def drift(self, days: Floats | float) -> Floats:
         """The variance that so many days add to each ability, independently of the others."""

@@ -15,6 +15,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
@@ -84,7 +85,7 @@ class Precision:
             for matrix in (self.met, self.effects, self.games)
         )
         meetings, stiffness, hosting, hosted = (
-            figures.astype(np.float32)
+            cast(Floats, figures.astype(np.float32))
             for figures in (self.meetings, self.stiffness, self.hosting, self.hosted)
         )
         return Precision(met, meetings, effects, stiffness, games, hosting, hosted)

@@ -60,10 +60,4 @@ def stages(
             season=np.where(has_played, whole.roster.season, -1)
         )
         state.follow(steps[-1:])
-        yield rating_of(state)
-
-
-def rating_of(found: Standings) -> Rating:
-    return Rating(
-        found.scores, found.converged, columns={"sd": found.sd}, fitted=found.latest.fitted
-    )
+        yield state.rating

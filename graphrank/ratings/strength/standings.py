@@ -7,7 +7,10 @@ from copy import copy
 
 import numpy as np
 
+from graphrank.core.fits import are_shared, shared
+from graphrank.core.progress import progress
 from graphrank.core.sparse import Bools
+from graphrank.ratings.rating import Rating
 from graphrank.ratings.strength.filter import Filter
 from graphrank.ratings.strength.posterior import Posterior
 from graphrank.ratings.strength.timeline import Step, Timeline
@@ -22,7 +25,7 @@ class Standings:
         self._taken, self._wants_sd = 0, sd
         self.last_steps = np.full(len(self.filter.begun), len(steps) - 1)  # for each season
         for index, step in enumerate(steps):
-            self.last_steps[self._season.take(step.results.winner)] = index
+            self.last_steps[timeline.roster.seasons_of(step.results.winner)] = index
         self.scores, self.sd = np.zeros(len(self._season)), np.zeros(len(self._season))
         self.converged = True
         if not steps:
@@ -42,6 +45,11 @@ class Standings:
             self._taken += 1
         return self
 
+    @property
+    def rating(self) -> Rating:
+        columns = {"sd": self.sd}
+        return Rating(self.scores, self.converged, columns=columns, fitted=self.latest.fitted)
+
     def _record(self, has_ended: Bools) -> None:
         """Seasons without a game take the posterior of the last one that has some."""
         with_games = np.flatnonzero(has_ended & self.filter.begun).tolist()
@@ -52,3 +60,18 @@ class Standings:
             if self._wants_sd:
                 self.sd[nodes] = found.sd[nodes]
             self.converged &= found.converged
+
+
+def fitted(timeline: Timeline, carry: bool, sd: bool) -> Standings:
+    """After all the games."""
+    return shared(_fitted, timeline, carry, sd or are_shared())
+
+
+def _fitted(timeline: Timeline, carry: bool, sd: bool) -> Standings:
+    steps = list(timeline.quickly())
+    found = Standings(timeline, steps, carry, sd)
+    with progress("Rating", len(timeline.days)) as advance:
+        for step in steps:
+            found.follow([step])
+            advance(len(step.results.row))
+    return found

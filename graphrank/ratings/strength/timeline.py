@@ -62,6 +62,12 @@ class Roster(NamedTuple):
         kinds = np.append(0, np.repeat(np.arange(len(counts)), counts))
         return cls(side, _lineups(listed, side), season, groups, kinds, any(seasons))
 
+    def seasons_of(self, nodes: Ints) -> Ints:
+        """The distinct seasons of some nodes."""
+        if not self.season.any():
+            return self.season[: min(len(nodes), 1)]
+        return np.flatnonzero(np.bincount(self.season.take(nodes)))
+
 
 def _lineups(listed: pl.DataFrame, side: Ints) -> Lineups:
     if PLAYERS not in listed.columns:
@@ -171,7 +177,7 @@ class Timeline:
         stride = GAMES_EACH * min(max(len(self.days) // LARGE, 1), 3)
         seasons = np.maximum.reduceat(self.roster.season.take(self.results.winner), starts)
         is_due, is_forced = (
-            np.diff(marks, prepend=np.nan).any(axis=0)
+            np.asarray(np.diff(marks, prepend=np.nan).any(axis=0))
             for marks in ([(games_each + 1e-9) // stride], [days // BREAK, seasons])
         )
         return np.asarray(_thinned(is_due) | is_forced)
