@@ -6,6 +6,8 @@ import datetime
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 import polars as pl
 
@@ -21,6 +23,7 @@ from graphrank.core.narrowing import (
     in_pools,
     select_pools,
 )
+from graphrank.core.threads import together
 from graphrank.ratings.pools import RatedPool, rate_pools, standings, tell
 from graphrank.ratings.spec import Spec, parse_method
 
@@ -34,8 +37,8 @@ class Findings:
     rated: RatedPool
     ranking: pl.DataFrame  # best first, with intervals, schedules and each row's `node`
     methods: Sequence[tuple[Spec, Floats]]  # ranks by node, the report's own method first
-    timeline: Mapping[datetime.date, Floats]  # ranks by node at the end of each day
     links: Links
+    timeline: Mapping[datetime.date, Floats] = field(default_factory=dict)  # ranks as days ended
     season: Mapping[str, pl.DataFrame] = field(default_factory=dict)  # table, odds and news
 
     @property
@@ -49,11 +52,23 @@ def examine(
     """Analyse these pools. Without `others`, compare those usual methods that suit the games."""
     history = max(history_for(one) for one in [spec, *others])
     games = in_play(select_pools(games, pools, history))
+    found: list[Any] = together(
+        len(games),
+        partial(_today, games, spec, others, seed),
+        partial(milestones, games, spec, EARLIER_DAYS, TIMELINE_WORK),
+    )
+    findings, earlier = found
+    return [
+        replace(each, timeline=_timeline(each.rated, earlier, each.methods[0][1]))
+        for each in findings
+    ]
+
+
+def _today(games: Games, spec: Spec, others: Sequence[Spec], seed: int) -> list[Findings]:
     ratings = rate_pools(games, [spec, *others])
     tell([replace(rated, ratings=rated.ratings[:1]) for rated in ratings], [spec])
     intervals = with_intervals(games, spec, standings(ratings), seed)
     ties = find_links(games, spec, ratings, reversals=False, firmness=False)
-    earlier = milestones(games, spec, EARLIER_DAYS, TIMELINE_WORK)
     findings = []
     for rated in ratings:
         ranked = [(s, r.ranks) for s, r in zip([spec, *others], rated.ratings, strict=True)]
@@ -66,7 +81,6 @@ def examine(
                 rated,
                 intervals.filter(inside).join(figures, "id", maintain_order="left"),
                 ranked,
-                _timeline(rated, earlier, ranked[0][1]),
                 Links(*(table.filter(inside) for table in vars(ties).values())),
             )
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -21,9 +22,10 @@ from graphrank.core.atomic import File, replacing
 from graphrank.core.choosing import latest_pools
 from graphrank.core.errors import InputError, MethodError
 from graphrank.core.fits import fitting_once
-from graphrank.core.games import Games
+from graphrank.core.games import Games, Pool
+from graphrank.core.graph import Graph
 from graphrank.core.interface import option
-from graphrank.core.narrowing import ALL_HISTORY, pools_of, season_order, select_pools
+from graphrank.core.narrowing import ALL_HISTORY, in_pools, pools_of, season_order, select_pools
 from graphrank.core.notes import held_back, inform, warn
 from graphrank.core.words import listed
 from graphrank.ratings.spec import parse_method, parse_methods
@@ -33,6 +35,8 @@ from graphrank.views.report import report_html
 MOST_POOLS = 24
 LARGEST_TABLE = 40  # without conferences to divide it
 LARGEST_LEAGUE = 1_000
+
+Tables = dict[str, pl.DataFrame]
 
 
 def report(
@@ -96,37 +100,48 @@ def overview(
         for season in wrestled
         if keywords.get("division") is None
     }
+    leagues = [found for found in findings if _is_league(found.rated.graph)]
+    tables = _news(games, leagues, method)
+    for found in leagues:
+        tables[found.pool] |= _standings(games, found, seed, is_whole)
     findings = [
-        replace(
-            found,
-            season=schools.get(found.pool[:2]) or _season(games, found, method, seed, is_whole),
-        )
+        replace(found, season=schools.get(found.pool[:2]) or tables.get(found.pool, {}))
         for found in findings
     ]
     return findings, the_rest(games, pools, findings)
 
 
-def _season(
-    games: Games, found: Findings, method: str, seed: int, is_whole: bool
-) -> dict[str, pl.DataFrame]:
-    """A league's table, its odds and its week's news, as far as they apply to this pool."""
-    size, graph = found.rated.graph.size, found.rated.graph
-    if graph.kind == "Wrestler" or size > LARGEST_LEAGUE:
+def _is_league(graph: Graph) -> bool:
+    return graph.kind != "Wrestler" and graph.size <= LARGEST_LEAGUE
+
+
+def _news(games: Games, leagues: Sequence[Findings], method: str) -> dict[Pool, Tables]:
+    """Each league's latest week. Those whose weeks end on one day are asked about together."""
+    by_day = defaultdict(list)
+    for found in leagues:
+        by_day[found.pool[:2], max(found.timeline, default=found.pool)].append(found.pool)
+    news = {}
+    for pools in by_day.values():
+        own = select_pools(games, pools, ALL_HISTORY)
+        tables = _answers(upsets=partial(upsets, own, method), movers=partial(movers, own, method))
+        for pool in pools:
+            news[pool] = {name: table.filter(in_pools([pool])) for name, table in tables.items()}
+    return news
+
+
+def _standings(games: Games, found: Findings, seed: int, is_whole: bool) -> Tables:
+    """A league's table and its odds, as far as they apply."""
+    is_large = found.rated.graph.size > LARGEST_TABLE
+    if is_large and not found.ranking["conference"].count():
         return {}
     own = select_pools(games, [found.pool], ALL_HISTORY)
-    by_conference = size > LARGEST_TABLE and found.ranking["conference"].count() > 0
-    asked: dict[str, Callable[[], pl.DataFrame]] = {
-        "upsets": partial(upsets, own, method),
-        "movers": partial(movers, own, method),
-    }
-    if by_conference or size <= LARGEST_TABLE:
-        asked["table"] = partial(table, own, by_conference=by_conference)
-        if is_whole and own.competitors["selected"].gather(own.fixtures["first"]).any():
-            asked["odds"] = partial(simulate, own, seed=seed, by_conference=by_conference)
+    asked = {"table": partial(table, own, by_conference=is_large)}
+    if is_whole and own.competitors["selected"].gather(own.fixtures["first"]).any():
+        asked["odds"] = partial(simulate, own, seed=seed, by_conference=is_large)
     return _answers(**asked)
 
 
-def _answers(**asked: Callable[[], Any]) -> dict[str, pl.DataFrame]:
+def _answers(**asked: Callable[[], Any]) -> Tables:
     """The tables of those questions that these games can answer."""
     tables = {}
     for name, question in asked.items():

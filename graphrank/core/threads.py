@@ -9,6 +9,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cache, partial
 from typing import TypeVar
 
@@ -31,7 +32,10 @@ def together(entries: float, *jobs: Callable[[], Result]) -> list[Result]:
         while taken := _next(waiting):
             results[taken[0]] = taken[1]()
 
-    offers = [_helpers(cores - 1).submit(work) for _ in range(min(cores, len(jobs)) - 1)]
+    offers = [
+        _helpers(cores - 1).submit(copy_context().run, work)
+        for _ in range(min(cores, len(jobs)) - 1)
+    ]
     try:
         work()
     finally:

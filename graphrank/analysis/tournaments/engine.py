@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 from scipy.special import ndtr
 
 from graphrank.analysis.seasons.places import Results, league_table, placed
@@ -92,6 +91,8 @@ class Runs:
         as_one = best.view(f"V{best[0].nbytes}").ravel()  # far faster than comparing rows
         _, examples, case = np.unique(as_one, return_index=True, return_inverse=True)
         fit = np.array(wildcards.open_to) + keenness * len(wildcards.places)
+        from scipy.optimize import linear_sum_assignment  # slow to import, and only groups need it
+
         seated = [own[linear_sum_assignment(-fit[:, own])[1]] for own in best[examples]]
         self.slots[list(wildcards.places)] = np.take_along_axis(
             holders, np.array(seated)[case].T, 0

@@ -13,10 +13,10 @@ from graphrank.core.sparse import Floats, Ints
 from graphrank.core.threads import together
 from graphrank.numerics.block_solver import blocks, membership
 from graphrank.numerics.streams import seeded
-from graphrank.ratings.strength.joint import ROUGHLY, TOLERANCE, Joint, signs
+from graphrank.ratings.strength.joint import ROUGHLY, TOLERANCE, Joint
 
 MOST_FACTORED = 3_000  # competitors whose covariance may be held as a matrix
-RUNS_AT_ONCE = 16
+RUNS_AT_ONCE, FEWEST_AT_ONCE, ENTRIES_AT_ONCE = 32, 16, 4_000_000
 FEWEST_PROBES, MOST_PROBES, PROBED_UNKNOWNS = 2, 64, 100_000
 
 
@@ -40,7 +40,7 @@ class Errors:
         if joint is None or joint.is_exact:
             return self.of(csr_array(identity(self._rows.shape[0])))
         count = min(max(PROBED_UNKNOWNS // joint.unknowns, FEWEST_PROBES), MOST_PROBES)
-        forces, _ = joint.shake(count, signs())
+        forces, _ = joint.shake(count)
         # The variance that is left when all else is known needs no sampling.
         alone = 1 / joint.precision.diagonal[:size]
         solve = partial(joint.solve, tolerance=TOLERANCE if count > FEWEST_PROBES else ROUGHLY)
@@ -108,15 +108,14 @@ class Errors:
     def _sampled(self, joint: Joint, runs: int, seed: int) -> list[Floats]:
         """Blocks of everyone's errors, with a column for each run. The last seed's are kept."""
         known = self._kept[1] if self._kept[0] == seed else []
+        width = min(max(ENTRIES_AT_ONCE // joint.unknowns, FEWEST_AT_ONCE), RUNS_AT_ONCE)
 
         def block(number: int) -> Floats:
-            random = seeded(seed, number)
-            forces, _ = joint.shake(RUNS_AT_ONCE, lambda size: random.standard_normal(size, "f"))
-            errors = joint.solve(forces)
+            errors = joint.solve(joint.shake(width, seeded(seed, number))[0])
             advance(1)
             return self._centred(errors).astype(np.float32)
 
-        needed = -(-runs // RUNS_AT_ONCE)
+        needed = -(-runs // width)
         missing = [partial(block, number) for number in range(len(known), needed)]
         joint.expect(runs)
         with progress("Drawing abilities", len(missing)) as advance:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,8 +15,6 @@ from graphrank.numerics.laplacian import by_diagonal, conjugate_gradients
 from graphrank.ratings.strength.evidence import Network
 from graphrank.ratings.strength.precision import Precision
 from graphrank.ratings.strength.schedule import Schedule
-
-Noise = Callable[[tuple[int, ...]], np.ndarray]  # gives an array of this shape, with unit variance
 
 MOST_EXACT = 1_000  # unknowns; up to here the system is factored, and no variance is sampled
 MOST_INVERTED = 6_000  # and up to here a factor is cheaper than very many solves
@@ -84,13 +82,20 @@ class Joint:
             self.converged = False
         return found.values
 
-    def shake(self, count: int, noise: Noise) -> tuple[Floats, Floats]:
-        """Random forces that move the unknowns by draws of their errors; and those on the parts."""
-        system = self.precision.single
-        on_parts = np.sqrt(system.stiffness) * noise((self.unknowns, count))
-        forces, root = system.from_parts(on_parts.copy()), np.sqrt(self._network.links.precision)
-        for column in forces.T:
-            column += self.from_links(root * noise(root.shape))[:, 0]
+    def shake(self, count: int, random: np.random.Generator | None = None) -> tuple[Floats, Floats]:
+        """Random forces that move the unknowns by draws of their errors; and those on the parts.
+
+        Without `random` they have fixed signs, which estimate a variance better than normal draws.
+        Links always get signs, as their sum with a normal own part is as good as normal.
+        """
+        system, shape = self.precision.single, (self.unknowns, count)
+        signs = partial((random or np.random.default_rng(0)).integers, 2, dtype=np.int8)
+        noise = random.standard_normal(shape, np.float32) if random else 2 * signs(size=shape) - 1
+        on_parts = np.sqrt(system.stiffness) * noise
+        root = np.sqrt(self._network.links.precision)
+        on_links = [self.from_links(root * (2 * signs(size=len(root)) - 1)) for _ in range(count)]
+        forces = system.from_parts(on_parts.copy())
+        forces += np.hstack(on_links)
         return forces, on_parts
 
     def part_variances(self) -> Floats:
@@ -100,7 +105,7 @@ class Joint:
             parts = self.precision.parts(self.root)
             return np.asarray(np.einsum("ij,ij->i", parts, parts))
         count = min(1 + PROBED_UNKNOWNS // self.unknowns, MOST_PROBES)
-        forces, on_parts = self.shake(count, signs())
+        forces, on_parts = self.shake(count)
         self._probed = self.solve(forces, ROUGHLY, self._probed)
         shares = on_parts * self.precision.single.parts(self._probed) / self.precision.stiffness
         return np.asarray(shares.mean(axis=1))
@@ -108,9 +113,3 @@ class Joint:
     def _net(self, amounts: Floats) -> Floats:
         links, lineups, _ = self._network
         return lineups.shared(links.net(amounts, lineups.sides))
-
-
-def signs() -> Noise:
-    """Always the same random signs, which estimate a variance better than normal draws do."""
-    random = np.random.default_rng(0)
-    return lambda shape: 2 * random.integers(2, size=shape, dtype=np.int8) - 1

@@ -82,6 +82,8 @@ def _identity(listed: pl.DataFrame) -> pl.Expr:
     if listed["division"].n_unique() < 2:
         return pl.col("id")
     twice = pl.struct("season", "id").is_duplicated() & (pl.col("kind") == "Team")
+    if not listed.select(twice.any()).item():
+        return pl.col("id")
     return pl.struct("id", pl.when(twice.any().over("id")).then("division"))
 
 

@@ -17,6 +17,7 @@ from graphrank.views.scorelines import record
 
 MOST_DRAWN = 36
 MOST_WITH_RECORDS = 8
+TOLD = ("games", "wins", "losses", "draws", "gap", "gap_se", "chance")
 
 
 def content(listing: Listing) -> Json | None:
@@ -26,7 +27,7 @@ def content(listing: Listing) -> Json | None:
         return None
     codes, names = groups["conference"], _names(listing, groups["conference"])
     numbered = pl.col("stronger", "weaker").replace_strict(codes, range(len(codes)))
-    pairs = links.pairs.with_columns(numbered).to_dicts() if links.pairs.height else []
+    pairs = links.pairs.select(numbered, *TOLD).to_dicts() if links.pairs.height else []
     drawn, count = names[:MOST_DRAWN], len(names) * (len(names) - 1) // 2
     unmet = count - sum(pair["games"] > 0 for pair in pairs)
     found_how = (
