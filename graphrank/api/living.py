@@ -17,8 +17,8 @@ from graphrank.core.file_watch import watching
 from graphrank.core.fits import fitting_once
 from graphrank.core.games import POOL, Games
 from graphrank.core.narrowing import ALL_HISTORY, Narrowing, choose_pools, pools_of
-from graphrank.store.catalogue import catalogue
-from graphrank.store.clock import position
+from graphrank.store.catalogue import Catalogue, catalogue
+from graphrank.store.clock import edit_clock, position
 from graphrank.store.database import connect
 
 # In a database that others keep busy, leave it alone half of the time.
@@ -55,6 +55,8 @@ class LiveGraph:
     def __init__(self, keywords: Keywords) -> None:
         self._keywords, self._position = keywords, ""
         self._next_look = self._next_care = 0.0
+        self._state: tuple[str, Catalogue] | None = None  # when the games were read
+        self._games: Games | None = None
         self._keeper = Keeper(**cast(Narrowing, {part: keywords.get(part) for part in POOL}))
         connect()  # a private server is started once; after `db stop` we wait for it
 
@@ -68,15 +70,20 @@ class LiveGraph:
             before, self._position = self._position, position(database)
             if before == self._position:
                 return None
-            games = None
-            if catalogue(database):
-                games = gather(None, self._keywords, history=ALL_HISTORY)
+            state = edit_clock(database), (stored := catalogue(database))
+            if state != self._state:  # or else only scores were written
+                self._state = self._games = None
+                if stored:
+                    self._games = gather(
+                        None, self._keywords, history=ALL_HISTORY, keep_copies=True
+                    )
+                self._state = state
         except StoreError:
             self._position = ""
             raise
         finally:
             self._next_look = time.monotonic() + REST_PER_LOOK * (time.monotonic() - started)
-        return Change(games, self._position)
+        return Change(self._games, self._position)
 
     def tend(self) -> None:
         """Bring the stored scores up to date."""

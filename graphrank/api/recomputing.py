@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 from typing import Any, Unpack
 
@@ -15,6 +16,7 @@ from graphrank.core.errors import GraphrankError, InputError, MethodError, Store
 from graphrank.core.games import POOL, TABLE, Games, Pool, folded
 from graphrank.core.narrowing import Narrowing, in_pools, narrow, pools_of
 from graphrank.core.notes import warn
+from graphrank.core.threads import together
 from graphrank.ratings.pools import RatedPool, rate_pools, tell
 from graphrank.store.catalogue import Catalogue, catalogue, chosen_from, refuse_unfinished
 from graphrank.store.clock import edit_clock
@@ -25,7 +27,7 @@ from graphrank.store.freshness import confirmed, follow_edits, recount, renew, s
 from graphrank.store.inputs import Inputs, pools_read
 from graphrank.store.runs import Job, Plan, jobs_for, keep, read_runs, wanted_jobs
 from graphrank.store.strays import adopt_strays
-from graphrank.store.writeback import SHOWN, write_scores
+from graphrank.store.writeback import read_shown, write_scores
 
 RECORDS = dict.fromkeys([*POOL, "method", "property"], pl.String) | {
     "competitors": pl.Int64,
@@ -164,7 +166,7 @@ def _refresh(
     if found.edited:
         doubled = adopt_strays(database, stored)
         recount(database, stored, found.edited)
-    inputs = Inputs(database, stored, plan, clock, locked=True, further=SHOWN)
+    inputs = Inputs(database, stored, plan, clock, locked=True)
     faults = {**doubled, **inputs.faults}
     for pool, message in faults.items():
         if pool in runs:
@@ -175,7 +177,7 @@ def _refresh(
     follow_edits(database, stored, inputs, runs, doubtful)
     fresh = {} if force else confirmed(inputs, runs, doubtful)
     renew(database, stored, inputs, fresh)
-    _carry_out(database, inputs, plan, fresh, outcome)
+    _carry_out(database, stored, inputs, plan, fresh, outcome)
 
 
 def _without(plan: Plan, pools: Container[Pool]) -> Plan:
@@ -183,16 +185,27 @@ def _without(plan: Plan, pools: Container[Pool]) -> Plan:
 
 
 def _carry_out(
-    database: Database, inputs: Inputs, plan: Plan, fresh: Plan, outcome: Outcome
+    database: Database, stored: Catalogue, inputs: Inputs, plan: Plan, fresh: Plan, outcome: Outcome
 ) -> None:
     alike = defaultdict(list)
     for pool, jobs in keep(plan, lambda pool, job: job not in fresh.get(pool, ())).items():
         alike[tuple(jobs)].append(pool)
     for shared, pools in alike.items():
-        games = inputs.games
-        games = replace(games, competitors=games.competitors.with_columns(selected=in_pools(pools)))
-        if rated := dict(_rate(games, shared, outcome.failures)):
-            outcome.records += write_scores(database, inputs, pools, rated)
+        found: list[Any] = together(
+            sum(stored[pool].games for pool in pools),
+            partial(_rate_pools, inputs, pools, shared, outcome.failures),
+            partial(read_shown, database, stored, pools, shared),
+        )
+        if found[0]:
+            outcome.records += write_scores(database, inputs, pools, *found)
+
+
+def _rate_pools(
+    inputs: Inputs, pools: Sequence[Pool], jobs: Sequence[Job], failures: list[GraphrankError]
+) -> dict[Job, list[RatedPool]]:
+    games = inputs.games
+    games = replace(games, competitors=games.competitors.with_columns(selected=in_pools(pools)))
+    return dict(_rate(games, jobs, failures))
 
 
 def _rate(

@@ -33,11 +33,17 @@ def check_keywords(keywords: Mapping[str, object], taken: type = Keywords) -> No
 
 
 def gather(
-    source: Source, keywords: Narrowing, *, history: int = 0, only_for: Spec | None = None
+    source: Source,
+    keywords: Narrowing,
+    *,
+    history: int = 0,
+    only_for: Spec | None = None,
+    keep_copies: bool = False,
 ) -> Games:
     """The narrowed games of `source`, with `history` earlier seasons beside them, unselected.
 
-    With `only_for`, Neo4j sends just the columns which that method reads.
+    With `only_for`, Neo4j sends just the columns which that method reads. With `keep_copies`,
+    it keeps a compact copy of a large pool for the next time.
     """
     check_keywords(keywords)
     given: dict[str, Any] = dict(keywords)
@@ -50,7 +56,7 @@ def gather(
     if source is None:
         from graphrank.store.pulling import pull
 
-        games = pull(narrowing, history=history, only_for=only_for)
+        games = pull(narrowing, history=history, only_for=only_for, keep_copies=keep_copies)
     elif isinstance(source, Games):
         games = source
     else:

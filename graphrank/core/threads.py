@@ -23,10 +23,13 @@ MOST_THREADS = 8  # beyond these, memory is the limit
 
 
 def together(entries: float, *jobs: Callable[[], Result]) -> list[Result]:
-    """The results of independent jobs, which go through about so many array entries in all."""
-    if entries < FEWEST_ENTRIES:
+    """The results of independent jobs, which go through about so many array entries in all.
+
+    The first job stays in this thread.
+    """
+    if entries < FEWEST_ENTRIES or len(jobs) < 2:
         return [job() for job in jobs]
-    waiting, results, cores = deque(enumerate(jobs)), {}, _cores()
+    waiting, results, cores = deque(enumerate(jobs[1:], 1)), {}, _cores()
 
     def work() -> None:
         while taken := _next(waiting):
@@ -37,6 +40,7 @@ def together(entries: float, *jobs: Callable[[], Result]) -> list[Result]:
         for _ in range(min(cores, len(jobs)) - 1)
     ]
     try:
+        results[0] = jobs[0]()
         work()
     finally:
         waiting.clear()

@@ -1,1 +1,16 @@
 """The only code that talks to Neo4j."""
+
+import sys
+
+from graphrank.core.interface import at_command_line
+
+if at_command_line():
+    # The driver imports these if it finds them, to accept their values. A command has none, and
+    # is spared up to half a second.
+    unwanted = {"pandas", "pyarrow"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(unwanted))  # type: ignore[arg-type]
+    try:
+        import neo4j  # noqa: F401
+    finally:
+        for name in unwanted:
+            del sys.modules[name]

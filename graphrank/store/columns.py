@@ -28,6 +28,7 @@ READERS = 3  # one decodes while the server works for two
 NO_DATE = -(2**31)
 BEAT, DREW, SCHEDULED = range(3)
 TYPES = ("BEAT", "DREW", "SCHEDULED")
+PLAYED = TYPES[:SCHEDULED]
 
 
 class Column(NamedTuple):
@@ -141,8 +142,8 @@ def read_nodes(
     pools: Sequence[Pool],
     columns: Mapping[str, Column] = NODE_COLUMNS,
 ) -> pl.DataFrame:
-    """The pools' competitors, with `node`, `_number`, `pool_key` and the pool's three columns."""
-    columns = {name: NODE_COLUMNS[name] for name in ("node", "_number", "pool")} | dict(columns)
+    """The pools' competitors, with `_number`, `pool_key` and the pool's three columns."""
+    columns = {name: NODE_COLUMNS[name] for name in ("_number", "pool")} | dict(columns)
     keys = [stored[pool].key for pool in pools]
     cypher = statement("pull-nodes", columns=_collected(columns))
     nodes = _typed(_frame(columns, database.read(cypher, keys=keys) if keys else []))
@@ -158,7 +159,7 @@ def read_edges(
     names: Iterable[str],
     *,
     sums: Sequence[str] = (),
-    fixtures: bool = False,
+    types: Sequence[str] = PLAYED,
 ) -> Edges:
     """These columns of the relationships that leave `nodes`; a name not ours is a figure.
 
@@ -168,7 +169,7 @@ def read_edges(
     columns = {name: known.get(name) or number(f"r.{quoted(name)}") for name in names}
 
     def read(careful: bool) -> tuple[pl.DataFrame, list[dict[str, Any]]]:
-        cypher = _edge_query(columns, sums, fixtures, careful)
+        cypher = _edge_query(columns, sums, types, careful)
         return _fetch(database, cypher, columns, list(_requests(stored, nodes)))
 
     try:
@@ -205,7 +206,7 @@ def _fetch(
     def fetch(slices: list[dict[str, Any]]) -> tuple[pl.DataFrame, list[dict[str, Any]]]:
         records = database.read(cypher, slices=slices)
         rest = [{k: v for k, v in record.items() if k not in columns} for record in records]
-        return _frame(columns, records, np.inf), rest
+        return _frame(columns, records), rest
 
     frames, totals = [_frame(columns, [])], []
     readers = ThreadPoolExecutor(READERS)
@@ -221,7 +222,7 @@ def _fetch(
 
 
 def _edge_query(
-    columns: Mapping[str, Column], sums: Sequence[str], fixtures: bool, careful: bool
+    columns: Mapping[str, Column], sums: Sequence[str], types: Sequence[str], careful: bool
 ) -> str:
     aggregates = {name: f"collect({column.cypher})" for name, column in columns.items()}
     aggregates |= {name: DRIFTED if name == "drifted" else _checksum(name) for name in sums}
@@ -237,7 +238,7 @@ def _edge_query(
     return statement(
         "pull-edges",
         properties=", ".join(dict.fromkeys(re.findall(r"\bgame(\.\w+)", checks + returned))),
-        types="|".join(TYPES if fixtures else TYPES[:SCHEDULED]),
+        types="|".join(types),
         checks=checks,
         columns=returned,
         names=", ".join(map(quoted, aggregates)),
@@ -273,9 +274,9 @@ def _collected(columns: Mapping[str, Column]) -> str:
     return ", ".join(f"collect({c.cypher}) AS {quoted(name)}" for name, c in columns.items())
 
 
-def _frame(
-    columns: Mapping[str, Column], records: list[dict[str, Any]], mistyped: float = np.nan
-) -> pl.DataFrame:
+def _frame(columns: Mapping[str, Column], records: list[dict[str, Any]]) -> pl.DataFrame:
+    """A value that should be a number, and is none, becomes infinite."""
+
     def joined(name: str) -> list[Any]:
         values: list[Any] = []
         for record in records:
@@ -283,7 +284,7 @@ def _frame(
         return values
 
     return pl.DataFrame(
-        [column.series(name, joined(name), mistyped) for name, column in columns.items()]
+        [column.series(name, joined(name), np.inf) for name, column in columns.items()]
     )
 
 

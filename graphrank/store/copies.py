@@ -8,11 +8,14 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
 
 import polars as pl
 
+from graphrank.core.errors import StoreError
 from graphrank.store.catalogue import Catalogue, StoredPool
-from graphrank.store.columns import Edges, block_of, read_edges
+from graphrank.store.columns import PLAYED, SCHEDULED, Edges, block_of, read_edges
 from graphrank.store.database import Database
 from graphrank.store.statements import statement
 
@@ -41,16 +44,20 @@ def read_through_copies(
     stored: Catalogue,
     nodes: pl.DataFrame,
     names: Sequence[str],
-    sums: Sequence[str],
     clock: str,
     *,
+    sums: Sequence[str] = (),
+    types: Sequence[str] = PLAYED,
     renew: bool,
 ) -> Edges:
-    """As `read_edges`. Only the holder of the lock may `renew` the copies."""
+    """As `read_edges`, from any copy that has these columns. To `renew` one takes the lock.
+
+    `stored` and `clock` must have been read before `nodes`.
+    """
     form = {"kind": " ".join(sums), "names": list(names), "clock": clock}
 
-    def read(starts: pl.DataFrame) -> Edges:
-        return read_edges(database, stored, starts, names, sums=sums)
+    def read(starts: pl.DataFrame, types: Sequence[str] = types) -> Edges:
+        return read_edges(database, stored, starts, names, sums=sums, types=types)
 
     def through_copy(pool: StoredPool) -> Edges:
         members = nodes.filter(pool_key=pool.key)
@@ -58,15 +65,18 @@ def read_through_copies(
         for copy in database.read(statement("read-copy"), key=pool.key, **form):
             touched = members.filter(pl.col("id").is_in(copy["touched"]))
             blocks = touched.select(block_of("_number")).to_series().implode()
-            unread = members.filter(block_of("_number").is_in(blocks))
-            games = pl.read_ipc(copy["games"]).filter(~block_of("winner").is_in(blocks))
-            totals = pl.read_ipc(copy["sums"]).filter(~pl.col("block").is_in(blocks))
-            parts.append(Edges(games, totals, {}))
+            is_unread = block_of("_number").is_in(blocks)
+            unread = members.filter(is_unread)
+            games = pl.read_ipc(copy["games"], columns=list(names)).select(names)
+            totals = pl.read_ipc(copy["sums"]).select("key", "block", *sums)
+            games = games.filter(~block_of("winner").is_in(blocks))
+            parts.append(Edges(games, totals.filter(~pl.col("block").is_in(blocks)), {}))
+            if unplayed := [kind for kind in types if kind not in PLAYED]:
+                parts.append(read(members.filter(~is_unread), unplayed))
         edges = _joined([*parts, read(unread)])
-        sound = not (edges.faults or edges.sums["drifted"].sum())
+        sound = not (edges.faults or ("drifted" in sums and edges.sums["drifted"].sum()))
         if renew and sound and unread.height > MOST_READ_AGAIN * members.height:
-            packed = {"games": _packed(edges.frame), "sums": _packed(edges.sums)}
-            database.write(statement("write-copy"), key=pool.key, copy=form | packed)
+            _keep(database, pool, edges, form)
         return edges
 
     keys = set(nodes["pool_key"].unique())
@@ -75,6 +85,14 @@ def read_through_copies(
     }
     small = read(nodes.filter(~pl.col("pool_key").is_in(list(large))))
     return _joined([small, *map(through_copy, large.values())])
+
+
+def _keep(database: Database, pool: StoredPool, edges: Edges, form: dict[str, Any]) -> None:
+    played = edges.frame.filter(pl.col("type") != SCHEDULED)
+    copy = form | {"games": _packed(played), "sums": _packed(edges.sums)}
+    # A copy only saves time, so a user who may not write does without.
+    with suppress(StoreError), database.exclusive():
+        database.write(statement("write-copy"), key=pool.key, version=pool.version, copy=copy)
 
 
 def _worth_copying(pool: StoredPool) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
 from functools import cached_property
 from zlib import crc32
 
@@ -13,7 +12,7 @@ import polars as pl
 from graphrank.core.games import Games, Pool
 from graphrank.core.narrowing import with_history
 from graphrank.store.catalogue import Catalogue
-from graphrank.store.columns import NODE_COLUMNS, RESULTS, Column, read_nodes
+from graphrank.store.columns import NODE_COLUMNS, RESULTS, read_nodes
 from graphrank.store.copies import read_through_copies
 from graphrank.store.database import Database
 from graphrank.store.pulling import assemble, rating_columns, read_rankings, rows_of
@@ -42,15 +41,16 @@ class Inputs:
         clock: str,
         *,
         locked: bool = False,
-        further: Mapping[str, Column] | None = None,
     ) -> None:
         pools = pools_read(stored, plan)
         lean = all(job.results_only for job in all_jobs(plan))
-        columns = {name: NODE_COLUMNS[name] for name in (MEMBER[:1] if lean else MEMBER)}
-        self.nodes = read_nodes(database, stored, pools, columns | dict(further or {}))
+        columns = {name: NODE_COLUMNS[name] for name in (MEMBER[:1] if lean else (*MEMBER, "node"))}
+        self.nodes = read_nodes(database, stored, pools, columns)
         names = rating_columns(stored, pools, lean)
         sums = ["drifted", "results", *([] if lean else ["details"])]
-        edges = read_through_copies(database, stored, self.nodes, names, sums, clock, renew=locked)
+        edges = read_through_copies(
+            database, stored, self.nodes, names, clock, sums=sums, renew=locked
+        )
         self.faults = edges.faults
         self.drifted: list[str] = edges.sums.filter(pl.col("drifted") > 0)["key"].unique().to_list()
         self._edges = edges.frame

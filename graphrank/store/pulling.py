@@ -12,6 +12,7 @@ from graphrank.core.narrowing import Narrowing, with_history
 from graphrank.core.notes import warn
 from graphrank.ratings.spec import Spec
 from graphrank.store.catalogue import Catalogue, catalogue, chosen_from, refuse_unfinished
+from graphrank.store.clock import edit_clock
 from graphrank.store.columns import (
     DETAILS,
     DREW,
@@ -19,10 +20,11 @@ from graphrank.store.columns import (
     NODE_COLUMNS,
     RESULTS,
     SCHEDULED,
-    read_edges,
+    TYPES,
     read_nodes,
     text,
 )
+from graphrank.store.copies import read_through_copies
 from graphrank.store.database import Database, connect
 from graphrank.store.faults import Damage, Faults
 from graphrank.store.statements import statement
@@ -40,6 +42,7 @@ def pull(
     history: int = 0,
     only_for: Spec | None = None,
     names: Sequence[str] | None = None,
+    keep_copies: bool = False,
 ) -> Games:
     """The chosen pools with their history, as one load left them.
 
@@ -53,7 +56,7 @@ def pull(
         return {pool: stored[pool] for pool in pools}
 
     def games_of(stored: Catalogue) -> Games:
-        pools = list(stored)
+        pools, clock = list(stored), edit_clock(database)
         if only_for is None:
             columns = all_columns(stored, pools)
         else:
@@ -61,7 +64,9 @@ def pull(
             columns = rating_columns(stored, pools, lean)
         nodes = read_nodes(database, stored, pools, NODE_COLUMNS | {"members": MEMBERS})
         nodes = nodes.with_columns(pl.col("members").str.strip_prefix("\n").str.split("\n"))
-        edges = read_edges(database, stored, nodes, names or columns, fixtures=True)
+        edges = read_through_copies(
+            database, stored, nodes, names or columns, clock, types=TYPES, renew=keep_copies
+        )
         _refuse_damage(edges.faults, chosen_from(stored, narrowing))
         return assemble(nodes, edges.frame, read_rankings(database, nodes))
 

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from graphrank.core.games import Games, Pool
 from graphrank.core.narrowing import in_pools
+from graphrank.core.threads import together
 from graphrank.merging.aliases import PAIRS
 from graphrank.merging.listings import ENDS, Listings, as_games, uses
 from graphrank.merging.versions import Mode, Revision, revise
@@ -88,8 +91,12 @@ def remembered(database: Database, competition: str) -> pl.DataFrame:
 def prepare(database: Database, load: Load) -> Prepared:
     stored = catalogue(database, load.competition)
     left_over = _left_over(stored, load)
-    nodes = held_nodes(database, load.competition, stored)
-    kept = read_ledger(database, load.competition)
+    found: list[Any] = together(
+        sum(pool.games for pool in stored.values()),
+        partial(held_nodes, database, load.competition, stored),
+        partial(read_ledger, database, load.competition),
+    )
+    nodes, kept = found
     ledger, held = aligned(kept, nodes)
     ledger, unkeyed = reconciled(database, stored, ledger, held)
     revision = Revision(ledger.listings, {}, pl.DataFrame(), 0)
@@ -111,13 +118,13 @@ def prepare(database: Database, load: Load) -> Prepared:
     listed = planned.listed
     if load.listings is None:
         listed = planned.members.select(in_pools(load.pools)).to_series().gather(games["first"])
-    found = report(change, games.filter(listed, pl.col("state") == LIVE))
+    told = report(change, games.filter(listed, pl.col("state") == LIVE))
     if load.mode is None and revision.gone.height:
-        refuse_large_withdrawal(found, revision.gone)
-    tell(found, revision, deleted=games.filter(listed, pl.col("state") == ABSENT).height)
+        refuse_large_withdrawal(told, revision.gone)
+    tell(told, revision, deleted=games.filter(listed, pl.col("state") == ABSENT).height)
     final = _compact(planned.ledger)
     return Prepared(
-        load, found, change, None if final.equals(kept) else final, nodes, unkeyed, left_over
+        load, told, change, None if final.equals(kept) else final, nodes, unkeyed, left_over
     )
 
 

@@ -12,9 +12,9 @@ from graphrank.core.games import POOL, Pool
 from graphrank.core.narrowing import in_pools
 from graphrank.core.progress import progress
 from graphrank.ratings.pools import RatedPool, side_by_side
-from graphrank.store.catalogue import pool_key
-from graphrank.store.columns import Column, number
-from graphrank.store.database import Database
+from graphrank.store.catalogue import Catalogue, pool_key
+from graphrank.store.columns import Column, number, read_nodes
+from graphrank.store.database import Database, Run
 from graphrank.store.inputs import Inputs
 from graphrank.store.runs import STRUCTURE, Job
 from graphrank.store.statements import quoted, statement
@@ -23,6 +23,7 @@ NODES_PER_TRANSACTION = 20_000  # small pools share one; a larger pool is never 
 COMPONENT_LABELS = [*(f"Component{number}" for number in range(1, 9)), "ComponentOther"]
 TIER_LABELS = ["Tier1", "Tier2", "Tier3", "Tier4"]
 TIER_SHARES = (0.05, 0.2, 0.5)
+SHOWN = "shown "  # no property's name has a space
 
 
 def _label_number(labels: Sequence[str]) -> Column:
@@ -30,12 +31,21 @@ def _label_number(labels: Sequence[str]) -> Column:
     return Column(f"CASE {cases} ELSE -1 END", pl.Int8)
 
 
-# What the nodes show now, so that only what differs is written again.
-SHOWN = {
-    **{f"shown_{name}": number(f"n.{name}") for name in STRUCTURE},
-    "shown_component_label": _label_number(COMPONENT_LABELS),
-    "shown_tier": _label_number(TIER_LABELS),
-}
+def read_shown(
+    database: Database, stored: Catalogue, pools: Sequence[Pool], jobs: Sequence[Job]
+) -> pl.DataFrame:
+    """What these pools' nodes show now, so that only what differs is written again.
+
+    Scores are left out, as one new game changes nearly all of them.
+    """
+    names = [*STRUCTURE, *(f"{job.property}_rank" for job in jobs)]
+    columns = {name: number(f"n.{quoted(name)}") for name in names}
+    columns |= {
+        "component_label": _label_number(COMPONENT_LABELS),
+        "tier": _label_number(TIER_LABELS),
+    }
+    shown = read_nodes(database, stored, pools, columns)
+    return shown.select("_number", pl.col(*columns).name.prefix(SHOWN))
 
 
 def write_scores(
@@ -43,9 +53,11 @@ def write_scores(
     inputs: Inputs,
     pools: Sequence[Pool],
     rated: Mapping[Job, Sequence[RatedPool]],
+    shown: pl.DataFrame,
 ) -> list[dict[str, Any]]:
     """Write every job's scores, clearing those of nodes that it left unrated."""
-    nodes, properties = inputs.nodes.filter(in_pools(pools)), []
+    nodes = inputs.nodes.filter(in_pools(pools))
+    nodes, properties = nodes.join(shown, "_number", "left", maintain_order="left"), []
     for job, parts in rated.items():
         if parts:
             figures = _figures(job.property, parts)
@@ -58,6 +70,7 @@ def write_scores(
     whole = next((job for job in rated if not job.is_narrowed), None)
     if whole is not None:
         nodes = _with_structure(nodes, rated[whole], f"{whole.property}_rank")
+        properties += STRUCTURE
     by_pool = {job: {part.pool: part for part in parts} for job, parts in rated.items()}
     runs = {
         pool_key(pool): [_run(pool, job, by_pool[job].get(pool), inputs) for job in rated]
@@ -143,29 +156,30 @@ def _write(
     database: Database, nodes: pl.DataFrame, properties: list[str], runs: list[dict[str, Any]]
 ) -> None:
     def differs(name: str) -> pl.Expr:
-        return pl.col(name).ne_missing(pl.col(f"shown_{name}"))
+        if SHOWN + name not in nodes.columns:
+            return pl.lit(True)
+        return pl.col(name).ne_missing(pl.col(SHOWN + name))
 
-    relabelled = []
-    if "tier" in nodes.columns:
-        properties = properties + [
-            name for name in STRUCTURE if nodes.select(differs(name).any()).item()
-        ]
-        moved = nodes.filter(differs("tier") | differs("component_label"))
-        for component, tier, members in (
-            moved.group_by("component_label", "tier").agg("node").rows()
-        ):
-            labels = [COMPONENT_LABELS[component]] * (component >= 0) + [TIER_LABELS[tier]] * (
-                tier >= 0
-            )
-            relabelled.append({"nodes": members, "labels": labels})
-    cypher = statement(
-        "write-scores",
-        assignments=", ".join(
-            f"n.{quoted(name)} = $columns[{index}][i]" for index, name in enumerate(properties)
-        ),
-        labels=":".join(COMPONENT_LABELS + TIER_LABELS),
-    )
-    columns = [nodes[name].to_list() for name in properties]
-    database.write(
-        cypher, node=nodes["node"].to_list(), columns=columns, relabelled=relabelled, runs=runs
-    )
+    def work(run: Run) -> None:
+        for name in properties:
+            changed = nodes.filter(differs(name)).select(nodes="_number", values=name)
+            if changed.height:
+                cypher = statement("write-scores", property=quoted(name))
+                run(cypher, dict(changed.to_dict(as_series=False)))
+        if "tier" in nodes.columns:
+            moved = nodes.filter(differs("tier") | differs("component_label"))
+            groups = [
+                {"nodes": members, "labels": _labels(component, tier)}
+                for component, tier, members in (
+                    moved.group_by("component_label", "tier").agg("_number").rows()
+                )
+            ]
+            labels = ":".join(COMPONENT_LABELS + TIER_LABELS)
+            run(statement("write-labels", labels=labels), {"groups": groups})
+        run(statement("write-runs"), {"runs": runs})
+
+    database.write_together(work)
+
+
+def _labels(component: int, tier: int) -> list[str]:
+    return [COMPONENT_LABELS[component]] * (component >= 0) + [TIER_LABELS[tier]] * (tier >= 0)

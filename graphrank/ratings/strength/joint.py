@@ -91,7 +91,7 @@ class Joint:
         system, shape = self.precision.single, (self.unknowns, count)
         signs = partial((random or np.random.default_rng(0)).integers, 2, dtype=np.int8)
         noise = random.standard_normal(shape, np.float32) if random else 2 * signs(size=shape) - 1
-        on_parts = np.sqrt(system.stiffness) * noise
+        on_parts = np.asarray(np.sqrt(system.stiffness) * noise)
         root = np.sqrt(self._network.links.precision)
         on_links = [self.from_links(root * (2 * signs(size=len(root)) - 1)) for _ in range(count)]
         forces = system.from_parts(on_parts.copy())
