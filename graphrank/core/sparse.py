@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, csc_array, csr_array
 
-from graphrank.core.threads import together
+from graphrank.core.threads import FEWEST_ENTRIES, together
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer]
@@ -66,7 +66,13 @@ def row_starts(matrix: coo_array) -> Ints:
 
 def both_ways(matrix: coo_array, vector: Floats) -> Floats:
     """(M + Mᵀ) @ vector."""
-    return np.asarray(matrix @ vector + transposed(matrix) @ vector)
+    one, other = each_way(matrix, vector)
+    return one + other
+
+
+def each_way(matrix: coo_array, vector: Floats) -> list[Floats]:
+    """M @ vector, and Mᵀ @ vector."""
+    return together(matrix.nnz / 4, lambda: matrix @ vector, lambda: transposed(matrix) @ vector)
 
 
 def row_sums(matrix: coo_array) -> Floats:
@@ -141,7 +147,7 @@ def _sorted_places(
     if with_order:
         keys, order = _sorted_with_order(keys, bits)
     else:
-        keys.sort()
+        _sort(keys)
     is_edge = np.ones(len(keys) + 1, bool)
     np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
     edges = np.flatnonzero(is_edge)
@@ -157,5 +163,13 @@ def _sorted_with_order(keys: Ints, bits: int) -> tuple[Ints, Ints]:
         return keys[order], order
     keys <<= shift
     keys |= np.arange(len(keys))
-    keys.sort()
+    _sort(keys)
     return keys >> shift, keys & ((1 << shift) - 1)
+
+
+def _sort(keys: Ints) -> None:
+    """In place, with a core for each half."""
+    if len(keys) < 4 * FEWEST_ENTRIES:
+        return keys.sort()
+    keys.partition(half := len(keys) // 2)
+    together(len(keys), keys[:half].sort, keys[half:].sort)

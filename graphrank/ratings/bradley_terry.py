@@ -8,13 +8,13 @@ from scipy.sparse import coo_array
 from graphrank.core.graph import Floats, Graph
 from graphrank.core.sparse import (
     both_ways,
+    each_way,
     merge,
     row_starts,
-    row_sums,
     square,
-    transposed,
     with_values,
 )
+from graphrank.core.threads import batchwise
 from graphrank.numerics.laplacian import (
     TOLERANCE,
     Laplacian,
@@ -103,20 +103,23 @@ class _Model:
         kinds = kinds.take(first)
         self.pairs = square(graph.size, rows.take(first), kinds >> 3, self.won + self.lost)
         self.site = (kinds >> 1 & 3) - 1.0 if home else None
-        self.starts, self.opponents = row_starts(self.pairs), self.pairs.col.astype(np.intp)
+        self.nodes, self.opponents = (ends.astype(np.intp) for ends in self.pairs.coords)
+        self.starts = row_starts(self.pairs)
 
     def slope(self, values: Floats) -> Slope:
         scores, advantage, pairs = values[:-1], values[-1], self.pairs
-        lead = scores.repeat(np.diff(self.starts))
-        lead -= scores.take(self.opponents)
-        if self.site is not None:
-            lead += advantage * self.site
-        odds = np.exp(lead.clip(max=LONGEST_LEAD, out=lead), out=lead)
-        losing = np.reciprocal(odds + 1)
-        winning = np.multiply(odds, losing, out=odds)
-        surprise = with_values(pairs, self.won * losing - self.lost * winning)
-        winning *= losing
-        information = with_values(pairs, np.multiply(winning, pairs.data, out=winning))
+
+        def judge(part: slice) -> tuple[Floats, Floats]:
+            lead = scores.take(self.nodes[part]) - scores.take(self.opponents[part])
+            if self.site is not None:
+                lead += advantage * self.site[part]
+            odds = np.exp(lead.clip(max=LONGEST_LEAD, out=lead), out=lead)
+            losing = np.reciprocal(odds + 1)
+            winning = np.multiply(odds, losing, out=odds)
+            surprise = self.won[part] * losing - self.lost[part] * winning
+            return surprise, winning * losing * pairs.data[part]
+
+        surprise, information = (with_values(pairs, each) for each in batchwise(judge, pairs.nnz))
         descent = np.append(_net(surprise) - self.precision * scores, -HOME_PRECISION * advantage)
         border, corner = np.zeros(len(scores)), HOME_PRECISION
         if self.site is not None:
@@ -131,4 +134,5 @@ class _Model:
 
 
 def _net(matrix: coo_array) -> Floats:
-    return row_sums(matrix) - row_sums(transposed(matrix))
+    won, lost = each_way(matrix, np.ones(matrix.shape[0]))
+    return won - lost

@@ -11,7 +11,7 @@ import numpy as np
 from graphrank.core.graph import Floats, Graph
 from graphrank.ratings.rating import Rating
 from graphrank.ratings.strength.standings import Standings
-from graphrank.ratings.strength.timeline import LARGE, RECENT_STEPS, YEAR, Timeline
+from graphrank.ratings.strength.timeline import LARGE, YEAR, Timeline
 
 
 def stages(
@@ -44,11 +44,10 @@ def stages(
         taken, state = saved[-1] if saved else ([], fresh)
         state, done = state.copy(), len(taken)
         state.last_steps = fresh.last_steps
-        # Resume from long ago, from the season's start or from the latest step, as need be.
+        # Resume from a year ago, from the season's start or from the latest step, as need be.
         settled, latest = bisect_left(ends, ends[-1] - YEAR), len(steps) - 1
-        joined = max(latest - 3 * RECENT_STEPS, 0)
         opening = int(fresh.last_steps[fresh.last_steps < latest].max(initial=-1)) + 1
-        marks = sorted({joined, settled, opening, latest})
+        marks = sorted({settled, opening, latest})
         for mark in marks:
             if mark > done:
                 saved.append((ends[:mark], state.follow(steps[done : (done := mark)]).copy()))

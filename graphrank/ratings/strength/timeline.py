@@ -23,7 +23,6 @@ GROUP_KINDS = ("school", "conference", "division")
 MOST_WORK = 100_000  # games times days, above which a ranking takes several days in one step
 LARGE = 100_000  # games, beyond which a ranking takes steps up to three times as long again
 GAMES_EACH = 2  # about so many games for each competitor in such a step
-RECENT_STEPS, MOST_OLD_STEPS = 128, 384
 
 
 class Roster(NamedTuple):
@@ -178,24 +177,13 @@ class Timeline:
         games_each = np.cumsum(np.append(0, np.diff(starts) * share[:-1])) + share
         stride = GAMES_EACH * min(max(len(self.days) // LARGE, 1), 3)
         seasons = np.maximum.reduceat(self.roster.season.take(self.results.winner), starts)
-        is_due, is_forced = (
-            np.asarray(np.diff(marks, prepend=np.nan).any(axis=0))
-            for marks in ([(games_each + 1e-9) // stride], [days // BREAK, seasons])
-        )
-        return np.asarray(_thinned(is_due) | is_forced)
+        marks = [(games_each + 1e-9) // stride, days // BREAK, seasons]
+        return np.asarray(np.diff(marks, prepend=np.nan).any(axis=0))
 
     def _competitors(self, games: slice) -> int:
         has_played = np.zeros(len(self.roster.side), bool)
         has_played[self.results.winner[games]] = has_played[self.results.loser[games]] = True
         return int(np.count_nonzero(np.bincount(self.roster.side[has_played])))
-
-
-def _thinned(opens_step: Bools) -> Bools:
-    """Of very many steps, join the old ones. Hundreds of games each have outweighed them since."""
-    number = np.cumsum(opens_step) - 1
-    old = max(int(number[-1]) // RECENT_STEPS - 1, 0) * RECENT_STEPS
-    joined = 2 ** (old // MOST_OLD_STEPS).bit_length()
-    return np.asarray(opens_step & ((number >= old) | (number % joined == 0)))
 
 
 def _starts(values: Floats) -> Ints:
