@@ -12,10 +12,11 @@ import click
 import polars as pl
 
 from benchmarks.harness import Comparison, Options
-from benchmarks.seasons import SHAPES, SIZES
+from benchmarks.seasons import ODD_SHAPES, SHAPES, SIZES
 from graphrank.views.tables import render
 
 SPEED = (
+    "waits",
     "solvers",
     "processes",
     "reading",
@@ -39,12 +40,20 @@ def table(rows: list[Comparison]) -> pl.DataFrame:
 @click.command()
 @click.argument("suites", nargs=-1, type=click.Choice(SPEED + QUALITY))
 @click.option("--size", "sizes", multiple=True, type=click.Choice(list(SIZES)), default=["S", "M"])
-@click.option("--shape", "shapes", multiple=True, type=click.Choice(SHAPES), default=SHAPES[:1])
+@click.option(
+    "--shape",
+    "shapes",
+    multiple=True,
+    type=click.Choice([*SHAPES, *ODD_SHAPES]),
+    default=SHAPES[:1],
+)
 @click.option("--data", type=click.Path(exists=True, path_type=Path), help="The real data sets.")
 def main(
     suites: tuple[str, ...], sizes: tuple[str, ...], shapes: tuple[str, ...], data: Path | None
 ) -> None:
     """Run these suites, or all that measure speed."""
+    if ODD_SHAPES.keys() & set(shapes) and suites != ("commands",):
+        raise click.UsageError(f"Only the suite `commands` takes {', '.join(ODD_SHAPES)}.")
     disagreements = 0
     for suite in suites or SPEED:
         click.echo(f"\n{suite}")

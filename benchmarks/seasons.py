@@ -61,6 +61,12 @@ def _played(
     )
 
 
+def with_conferences(games: pl.DataFrame) -> pl.DataFrame:
+    return games.with_columns(
+        (pl.col(side) // CONFERENCE).alias(f"{side}_conference") for side in ("winner", "loser")
+    )
+
+
 def named(games: pl.DataFrame) -> pl.DataFrame:
     """The same games as a user's table has them, with names for teams."""
     return games.with_columns(

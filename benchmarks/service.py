@@ -4,7 +4,9 @@ import subprocess
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlencode
 
 import polars as pl
@@ -16,27 +18,35 @@ from benchmarks.seasons import named, season
 CLIENTS, REQUESTS = 50, 100_000
 
 
+class Refused(RuntimeError):
+    pass
+
+
 def run(options: Options) -> Iterator[Comparison | pl.DataFrame]:
     file = options.scratch / "bench.csv"
     for size in options.sizes:
         games = named(season(size))
         games.head(-1).write_csv(file)
-        command = [GRAPHRANK, "serve", file, "--port", "0"]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-            try:
-                said = next(line for line in process.stderr if line.startswith("Serving at"))
-                host = said.split()[2].rstrip(",").removeprefix("http://")
-                yield from _against_commands(host, file, size)
-                figures = _under_load(host, psutil.Process(process.pid))
-                before, started = _get(host, "/api/rank"), time.perf_counter()
-                games.write_csv(file)
-                while _get(host, "/api/rank") == before:
-                    time.sleep(0.02)
-                yield pl.DataFrame(
-                    {"size": size, **figures, "change_s": time.perf_counter() - started}
-                )
-            finally:
-                process.terminate()
+        with serving(file) as (host, process):
+            yield from _against_commands(host, file, size)
+            figures = _under_load(host, process)
+            before, started = get(host, "/api/rank"), time.perf_counter()
+            games.write_csv(file)
+            while get(host, "/api/rank") == before:
+                time.sleep(0.02)
+            yield pl.DataFrame({"size": size, **figures, "change_s": time.perf_counter() - started})
+
+
+@contextmanager
+def serving(file: Path) -> Iterator[tuple[str, psutil.Process]]:
+    """The host and port of a service of our own, and its process."""
+    command = [GRAPHRANK, "serve", file, "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            said = next(line for line in process.stderr if line.startswith("Serving at"))
+            yield said.split()[2].rstrip(",").removeprefix("http://"), psutil.Process(process.pid)
+        finally:
+            process.terminate()
 
 
 def _against_commands(host: str, file: object, size: str) -> Iterator[Comparison]:
@@ -48,8 +58,8 @@ def _against_commands(host: str, file: object, size: str) -> Iterator[Comparison
         "a new prediction": (lambda: next(pairings), ["predict", "Team 1", "Team 201"]),
     }
     for work, (address, words) in asked.items():
-        _get(host, address())
-        seconds, _ = best_of(lambda address=address: _get(host, address()))
+        get(host, address())
+        seconds, _ = best_of(lambda address=address: get(host, address()))
         theirs = min(watched([GRAPHRANK, *words, file])[0] for _ in range(2))
         yield Comparison(work, size, seconds, "the command", theirs, target=20)
 
@@ -68,9 +78,9 @@ def _under_load(host: str, process: psutil.Process) -> dict[str, float]:
         before, started = megabytes(), time.perf_counter()
         list(clients.map(client, [REQUESTS // CLIENTS] * CLIENTS))
         rate, after = REQUESTS / (time.perf_counter() - started), megabytes()
-        slow = clients.submit(_get, host, "/api/rank?intervals&method=massey")
+        slow = clients.submit(get, host, "/api/rank?intervals&method=massey")
         time.sleep(0.05)
-        beside, _ = best_of(lambda: _get(host, _pairing(0)), 1)
+        beside, _ = best_of(lambda: get(host, _pairing(0)), 1)
         slow.result()
     return {"per_second": rate, "mb_before": before, "mb_after": after, "beside_slow_s": beside}
 
@@ -81,7 +91,7 @@ def _pairing(number: int) -> str:
     )
 
 
-def _get(host: str, address: str) -> bytes:
+def get(host: str, address: str) -> bytes:
     return _answer(HTTPConnection(host), address)
 
 
@@ -90,5 +100,5 @@ def _answer(connection: HTTPConnection, address: str) -> bytes:
     response = connection.getresponse()
     body = response.read()
     if response.status != 200:
-        raise RuntimeError(f"{address} gave {response.status}: {body[:200]!r}")
+        raise Refused(f"{address} gave {response.status}: {body[:200]!r}")
     return body

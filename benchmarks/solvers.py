@@ -1,4 +1,4 @@
-"""Each solver against its peers, from integer arrays to scores, on one thread.
+"""Each solver against its peers, from integer arrays to scores, in wall time.
 
 Each side runs at the loosest tolerance that meets the row's accuracy. graphrank's default is far
 tighter, so that ties stay ties: the rows marked "default" time that against the same peer run.
@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import eq
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -123,17 +124,32 @@ def run(options: Options) -> Iterator[Comparison]:
     warnings.simplefilter("ignore")  # peers warn of undefeated teams and of iteration limits
     for size in options.sizes:
         for shape in options.shapes:
-            made_up = season(size, shape)
-            margin = made_up["winner_score"] - made_up["loser_score"]
-            games = arrays(made_up["winner"], made_up["loser"], margin)
+            games = made_up(season(size, shape))
             for row in compare(games, f"{size} {shape}"):
                 yield replace(row, target=None) if size == "S" else row
             if size == "M":  # networkx takes too long at L
                 yield from kept(games, f"{size} {shape}")
-    for name, path in REAL.items() if options.data else ():
-        real = graphrank.read(options.data / path).to_frame().filter(~pl.col("drawn"))
-        games = arrays(real["winner_id"], real["loser_id"], real["margin"])
+    for name, games in real(options.data):
         yield from (replace(row, target=None) for row in compare(games, name))
+
+
+def made_up(games: pl.DataFrame) -> Arrays:
+    return arrays(games["winner"], games["loser"], games["winner_score"] - games["loser_score"])
+
+
+def real(data: Path | None) -> Iterator[tuple[str, Arrays]]:
+    for name, path in REAL.items() if data else ():
+        games = graphrank.read(data / path).to_frame().filter(~pl.col("drawn"))
+        yield name, arrays(games["winner_id"], games["loser_id"], games["margin"])
+
+
+def at_default(name: str, games: Arrays, label: str, target: float) -> Comparison:
+    """One solver at its default tolerance, against its fastest peer."""
+    work = next(each for each in WORKS if each.name == name)
+    ours = timed(f"{name}, default", label, games, work.ours[-1:])
+    with warnings.catch_warnings(action="ignore"):
+        (row,) = against_peers(work, games, work.ours[-1](graph_of(games)), ours)
+    return replace(row, target=target)
 
 
 def kept(games: Arrays, label: str) -> Iterator[Comparison]:

@@ -2,8 +2,10 @@
 
 import logging
 import os
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from unittest.mock import patch
 
@@ -26,26 +28,56 @@ SEASONS = 30
 
 def run(options: Options) -> Iterator[Comparison]:
     logging.getLogger("graphrank").setLevel(logging.ERROR)
+    file = options.scratch / "bench.csv"
     for size in options.sizes:
         for shape in options.shapes:
-            file = options.scratch / "bench.csv"
             named(season(size, shape)).write_csv(file)
             label = f"{size} {shape}"
-            home = options.scratch / label.replace(" ", "-")
-            with _private(home), opengds_server(home):
+            with private(home := options.scratch / label.replace(" ", "-")):
                 if size == "L" or shape == "pools":
                     yield from _alone(file, label)
                 else:
                     yield from _against_the_manual(file, label, home)
-                if shape != "pools":
-                    yield from _against_opengds(file, label)
-                yield from _nothing_changed(label)
-    with _private(options.scratch / "seasons"):
-        yield from _one_new_game()
+
+
+def fresh_scores(scratch: Path, size: str) -> Iterator[Comparison]:
+    """From a change, or from none, until the stored scores are known to be fresh."""
+    file, home = scratch / "bench.csv", scratch / f"fresh-{size}"
+    games = named(season(size))
+    games.write_csv(file)
+    versions = _growing(games, file)
+    with private(home), opengds_server(home):
+        _load(file)
+        yield from _against_opengds(file, versions, size)
+        yield from _nothing_changed(size)
+        if size != "L":  # where the manual's way takes many minutes
+            yield _loaded_again(file, versions, size)
+
+
+def _growing(games: pl.DataFrame, file: Path) -> Iterator[None]:
+    """Each step saves the file with one more game."""
+    late = games.sample(50, seed=0).with_columns(date=pl.date(2025, 6, 1))
+    for count in range(1, late.height + 1):
+        yield games.vstack(late.head(count)).write_csv(file)
+
+
+def _loaded_again(file: Path, versions: Iterator[None], label: str) -> Comparison:
+    manual.prepare(database := connect())
+    manual.load(database, file)
+    ours, peer, new = [], [], set()
+    for _ in islice(versions, 3):
+        peer.append(best_of(lambda: manual.load(database, file), 1)[0])
+    graphrank.load(file, methods="pagerank")  # the peer's writes must not count as edits
+    for _ in islice(versions, 3):
+        seconds, summary = best_of(lambda: _load(file), 1)
+        ours.append(seconds)
+        new.add(summary["new"].sum())
+    work = "load again, with one new game"
+    return Comparison(work, label, min(ours), manual.NAME, min(peer), 15, new == {1})
 
 
 @contextmanager
-def _private(home: Path) -> Iterator[None]:
+def private(home: Path) -> Iterator[None]:
     """A server of the benchmark's own, whatever the environment names."""
     with patch.dict(os.environ, GRAPHRANK_HOME=str(home), NEO4J_URI=""):
         try:
@@ -69,7 +101,7 @@ def _alone(file: Path, label: str) -> Iterator[Comparison]:
 
 
 def _against_the_manual(file: Path, label: str, home: Path) -> Iterator[Comparison]:
-    with _private(home.with_name(f"{home.name}-peer")):
+    with private(home.with_name(f"{home.name}-peer")):
         manual.prepare(connect())
         cold_peer, _ = best_of(lambda: manual.load(connect(), file), 1)
     database = connect()
@@ -115,33 +147,41 @@ def _recompute_seconds() -> float:
     return min(seconds)
 
 
-def _against_opengds(file: Path, label: str) -> Iterator[Comparison]:
+def _against_opengds(file: Path, versions: Iterator[None], label: str) -> Iterator[Comparison]:
     database, keeper = connect(), Keeper("pagerank")
-    peer = best_of(lambda: manual.gds_pagerank(database), 4)[0]
-    timed = {"recompute PageRank after an edit in Cypher": (_recompute_seconds(), None)}
+    repeats = 2 if label == "L" else 5
+    peer = best_of(lambda: manual.gds_pagerank(database), repeats)[0]
+    keeper.look()
     command = [GRAPHRANK, "recompute", "--method", "pagerank"]
-    games = pl.read_csv(file)
-    late = games.tail(6).with_columns(date=pl.lit("2025-06-01"))
-    watching, new_process = [], []
-    for count in range(1, late.height + 1):
-        games.vstack(late.head(count)).write_csv(file)
+    watching, new_process, edited = [], [], []
+    for _ in range(repeats):
+        database.write("MATCH ()-[r:BEAT]->() WITH r LIMIT 1 SET r.weight = r.weight + 1")
+        edited.append(best_of(keeper.look, 1)[0])
+        next(versions)
         _load(file)
-        if count % 2:
-            watching.append(best_of(keeper.look, 1)[0])
-        else:
-            new_process.append(watched(command)[0])
-    timed["one loaded game until PageRank is stored, in a watch"] = min(watching), 2
-    timed["the same by recompute (process)"] = min(new_process), 1 if label[0] == "L" else 1.5
-    peer = min(peer, best_of(lambda: manual.gds_pagerank(database), 1)[0])
+        watching.append(best_of(keeper.look, 1)[0])
+        next(versions)
+        _load(file)
+        new_process.append(best_of(lambda: subprocess.run(command, capture_output=True), 1)[0])
+    peer = min(peer, best_of(lambda: manual.gds_pagerank(database), 2)[0])
     agrees = _agree("MATCH (n:Competitor) RETURN n.name AS name, n.gds AS score")
-    for work, (seconds, target) in timed.items():
-        yield Comparison(work, label, seconds, "OpenGDS", peer, target, agrees)
+    for work, seconds, target in (
+        ("one loaded game to stored PageRank, in a watch", watching, 2),
+        ("the same, by a new recompute process", new_process, 1 if label == "L" else 1.5),
+        ("an edit in Cypher to stored PageRank, in a watch", edited, None),
+    ):
+        yield Comparison(work, label, min(seconds), "OpenGDS", peer, target, agrees)
 
 
 def _nothing_changed(label: str) -> Iterator[Comparison]:
-    graphrank.recompute()
-    scan, stale = best_of(lambda: graphrank.query("stale-pools"), 2)
-    idle = {"recompute": graphrank.recompute, "list": graphrank.pools, "a watch": Keeper().look}
+    keeper = Keeper("pagerank")
+    keeper.look()
+    scan, stale = best_of(lambda: graphrank.query("stale-pools"), 1)
+    idle = {
+        "recompute": lambda: graphrank.recompute("pagerank"),
+        "list": graphrank.pools,
+        "a watch": keeper.look,
+    }
     for name, work in idle.items():
         seconds, _ = best_of(work, 5)
         work_name = f"{name}, when nothing has changed"
@@ -159,19 +199,20 @@ def _agree(peer_query: str) -> bool:
     return bool(np.abs(ours - peers / peers.sum()).sum() < 1e-7)
 
 
-def _one_new_game() -> Iterator[Comparison]:
+def one_new_game_in_many_seasons(scratch: Path) -> Iterator[Comparison]:
     games = pl.concat(
         named(season("S", seed=year)).with_columns(
             pl.col("date").dt.offset_by(f"{year - SEASONS}y"), season=1995 + year
         )
         for year in range(SEASONS)
     )
-    graphrank.load(games[:-3])
-    everything, _ = best_of(lambda: graphrank.recompute(force=True), 2)
-    seconds = []
-    for count in range(1, 4):
-        graphrank.load(games[: games.height - 3 + count], recompute=False)
-        seconds.append(best_of(graphrank.recompute, 1)[0])
-    fresh = graphrank.query("stale-pools").is_empty()
+    with private(scratch / "seasons"):
+        graphrank.load(games[:-3])
+        everything, _ = best_of(lambda: graphrank.recompute(force=True), 1)
+        seconds = []
+        for count in range(1, 4):
+            graphrank.load(games[: games.height - 3 + count], recompute=False)
+            seconds.append(best_of(graphrank.recompute, 1)[0])
+        fresh = graphrank.query("stale-pools").is_empty()
     work, size = "recompute after one new game", f"{SEASONS} seasons of S"
     yield Comparison(work, size, min(seconds), "recomputing everything", everything, 10, fresh)

@@ -51,8 +51,11 @@ def together(entries: float, *jobs: Callable[[], Result]) -> list[Result]:
     return [results.pop(place) for place in range(len(jobs))]
 
 
-def in_batches(work: Callable[[slice], Result], count: int, size: int = BATCH) -> list[Result]:
+def in_batches(
+    work: Callable[[slice], Result], count: int, size: int | None = None
+) -> list[Result]:
     """`work` of each batch of so many entries, in order."""
+    size = size or BATCH
     batches = (slice(start, start + size) for start in range(0, count, size))
     return together(count, *(partial(work, batch) for batch in batches))
 

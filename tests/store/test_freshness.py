@@ -1,16 +1,20 @@
 import random
 import re
 import threading
+from functools import partial
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
 
 import graphrank
-from graphrank.api import recomputing
+from graphrank.api import living, recomputing
 from graphrank.api.watching import Keeper
 from graphrank.core.errors import InputError, StoreError
-from graphrank.store import clock, columns, copies
+from graphrank.ratings.spec import parse_method
+from graphrank.store import clock, columns, copies, writeback
 from graphrank.store.lock import Lock
+from graphrank.store.pulling import pull
 from tests.helpers import games_of
 from tests.store.processes import finish, start, wait_until
 from tests.store.snapshots import stale, value
@@ -275,3 +279,72 @@ def test_the_listed_counts_follow_edits(league):
     for _ in range(2):
         assert graphrank.pools().select("games", "fixtures").rows() == [(304, 0), (302, 1)]
         graphrank.recompute("colley")
+
+
+def test_only_the_ranks_and_records_that_differ_are_sent(league, monkeypatch):
+    sent, original = {}, writeback._write
+
+    def spying(database, *arguments):
+        def write_together(work):
+            def noting(run, cypher, parameters):
+                if written := re.search(r"SET n\.`(\w+)`", cypher):
+                    sent[written[1]] = len(parameters["nodes"])
+                return run(cypher, parameters)
+
+            return database.write_together(lambda run: work(partial(noting, run)))
+
+        original(SimpleNamespace(write_together=write_together), *arguments)
+
+    expected = league.read("MATCH (n:Team) RETURN properties(n) AS n ORDER BY n.key")
+    league.write(ONE_GAME + "SET a.wins = 'many', a.colley_rank = null, b.colley_rank = 99")
+    monkeypatch.setattr(writeback, "_write", spying)
+    graphrank.recompute("colley", season=2025, force=True)
+    assert sent == {"colley": 36, "colley_rank": 2, "wins": 1}
+    assert league.read("MATCH (n:Team) RETURN properties(n) AS n ORDER BY n.key") == expected
+
+
+def test_a_ranking_reads_the_copy_and_still_sees_fixtures_and_edits(copied, league, nodes_read):
+    league.write(ONE_GAME + "CREATE (a)-[:SCHEDULED]->(b)")
+    graphrank.recompute()
+    plain, through_copy = pull({}), pull({}, only_for=parse_method("massey"))
+    assert through_copy.fixtures.height == plain.fixtures.height == 1
+    assert through_copy.table["margin"].equals(plain.table["margin"])
+    with league.exclusive():  # hidden from the clock, so only a copy can still have this game
+        league.write(ONE_GAME + "DELETE r")
+    assert len(pull({}, only_for=parse_method("massey"))) == len(plain)
+    league.write(ONE_GAME + "DELETE r")
+    assert len(pull({}, only_for=parse_method("massey"))) == len(plain) - 2
+
+
+@pytest.mark.parametrize("change", ["edit", "load"])
+def test_a_change_while_a_service_copies_the_games_is_not_missed(
+    copied, database, write, monkeypatch, change
+):
+    rows = "winner,loser " + " ".join(f"T{number},T{number + 1}" for number in range(12))
+    graphrank.load(write(rows), recompute=False)
+    keep = copies._keep
+
+    def late(*arguments):
+        monkeypatch.setattr(copies, "_keep", keep)
+        if change == "edit":
+            database.write("MATCH (a {id: 't5'}), (b {id: 't1'}) CREATE (a)-[:BEAT]->(b)")
+        else:
+            graphrank.load(write(rows + " T5,T1"), recompute=False)
+        keep(*arguments)
+
+    monkeypatch.setattr(copies, "_keep", late)
+    pull({}, keep_copies=True)
+    assert len(pull({}, keep_copies=True)) == len(pull({})) == 13
+
+
+def test_a_service_reads_no_game_after_scores_were_written(league, nodes_read, monkeypatch):
+    monkeypatch.setattr(living, "REST_PER_LOOK", 0)
+    source = living.LiveGraph({})
+    first = source.look()
+    graphrank.recompute("elo")
+    nodes_read.clear()
+    second = source.look()
+    assert not nodes_read
+    assert (second.games, second.graph == first.graph) == (first.games, False)
+    league.write(ONE_GAME + "DELETE r")
+    assert len(source.look().games) == len(first.games) - 1
