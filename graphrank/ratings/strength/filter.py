@@ -161,7 +161,9 @@ class Filter:
         new, place = self._newcomers(nodes)
         if len(new):
             standing = self.lineups.mean(self.hindsight.standing).take(side)
-            met = tally(winner, loser, standing.take(loser), standing.take(winner), len(side))
+            met = standing  # all 0 until the first refit
+            if standing.any():
+                met = tally(winner, loser, standing.take(loser), standing.take(winner), len(side))
             nodes, games = nodes[place], games[nodes[place]]
             levels = self.hindsight.entry(groups[nodes], met[nodes] / games)
             who, place = np.unique(new, return_inverse=True)
