@@ -33,7 +33,11 @@ def table(rows: list[Comparison]) -> pl.DataFrame:
     frame = pl.DataFrame([asdict(row) for row in rows], infer_schema_length=None)
     ratio = pl.col("peer_seconds").cast(pl.Float64) / pl.col("seconds")
     frame = frame.with_columns(ratio=ratio, met=ratio >= pl.col("target"))
-    frame = frame.with_columns(pl.col("ratio").round(2), pl.col("^.*megabytes$").cast(pl.Int64))
+    frame = frame.with_columns(
+        pl.col("^.*megabytes$").cast(pl.Int64),
+        # As text, or a column's largest figure would decide the decimals of its smallest.
+        pl.col("ratio", "^.*seconds$").cast(pl.Float64).round_sig_figs(3).cast(pl.String),
+    )
     return frame.select(column for column in frame if column.null_count() < frame.height)
 
 

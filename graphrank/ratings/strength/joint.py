@@ -19,7 +19,6 @@ from graphrank.ratings.strength.schedule import Schedule
 MOST_EXACT = 1_000  # unknowns; up to here the system is factored, and no variance is sampled
 MOST_INVERTED = 6_000  # and up to here a factor is cheaper than very many solves
 TOLERANCE, ROUGHLY = 1e-3, 2e-2  # of a solve; and of one that only estimates variances
-COLUMNS_AT_ONCE = 96  # so many stay in the processor's cache
 PROBED_UNKNOWNS, MOST_PROBES = 12_000, 4  # a larger system averages over more parts by itself
 
 
@@ -63,12 +62,8 @@ class Joint:
         """Find the `root`, if that is cheaper than so many solves."""
         is_worth = self.is_exact or self.unknowns <= min(MOST_INVERTED, 20 * solves)
         if is_worth and self.root is None:
-            size = self.unknowns
-            dense = np.empty((size, size))
-            for start in range(0, size, COLUMNS_AT_ONCE):
-                rows = dense[start : start + COLUMNS_AT_ONCE]
-                rows[:] = self.precision(np.eye(size, len(rows), -start)).T
-            factor = cholesky(dense.T, lower=True, overwrite_a=True, check_finite=False)
+            dense = self.precision(np.eye(self.unknowns)).T
+            factor = cholesky(dense, lower=True, overwrite_a=True, check_finite=False)
             self.root = lapack.dtrtri(factor, lower=1, overwrite_c=1)[0].T
 
     def solve(
