@@ -67,20 +67,20 @@ def examine(
 def _today(games: Games, spec: Spec, others: Sequence[Spec], seed: int) -> list[Findings]:
     ratings = rate_pools(games, [spec, *others])
     tell([replace(rated, ratings=rated.ratings[:1]) for rated in ratings], [spec])
-    intervals = with_intervals(games, spec, standings(ratings), seed)
+    # What needs but one core comes first, while the other is busy with the timeline.
+    usual = [[] if others else _usual_ranks(rated, spec) for rated in ratings]
     ties = find_links(games, spec, ratings, reversals=False, firmness=False)
+    intervals = with_intervals(games, spec, standings(ratings), seed)
     findings = []
-    for rated in ratings:
+    for rated, further in zip(ratings, usual, strict=True):
         ranked = [(s, r.ranks) for s, r in zip([spec, *others], rated.ratings, strict=True)]
-        if not others:
-            ranked += _usual_ranks(rated, spec)
         inside = in_pools([rated.pool])
         figures = schedules(rated).with_row_index("node")
         findings.append(
             Findings(
                 rated,
                 intervals.filter(inside).join(figures, "id", maintain_order="left"),
-                ranked,
+                ranked + further,
                 Links(*(table.filter(inside) for table in vars(ties).values())),
             )
         )
