@@ -23,6 +23,7 @@ A, B = "Team 1", "Team 2"
 FOUR = [f"Team {number}" for number in range(4)]
 THREE = ["strength", "elo", "colley"]
 MIDWAY = "2025-04-01"
+PATIENCE = 60  # seconds
 
 
 class Command(NamedTuple):
@@ -71,7 +72,8 @@ def run(options: Options) -> Iterator[pl.DataFrame]:
             games = named(with_conferences(season(size, shape))) if size else ODD_SHAPES[shape]()
             games.write_csv(file)
             label, asked = f"{size} {shape}".strip(), commands(options.scratch)
-            figures = {name: _in_a_shell(name, each, file) for name, each in asked.items()}
+            patience = PATIENCE * (10 if size == "L" else 1)
+            figures = {name: _in_a_shell(name, asked[name], file, patience) for name in asked}
             if size in ("S", "M"):  # beyond these, the start of a process no longer matters
                 for way, seconds in {"python": _in_python, "http": _over_http}.items():
                     for name, taken in seconds(asked, file):
@@ -84,9 +86,9 @@ def run(options: Options) -> Iterator[pl.DataFrame]:
     yield table.with_columns(times_m=growth.over("command", pl.col("input").str.slice(2)).round(1))
 
 
-def _in_a_shell(name: str, command: Command, file: Path) -> dict[str, float]:
+def _in_a_shell(name: str, command: Command, file: Path, patience: float) -> dict[str, float]:
     with suppress(subprocess.CalledProcessError):
-        seconds, megabytes = watched([GRAPHRANK, *command.words, file])
+        seconds, megabytes = watched([GRAPHRANK, *command.words, file], patience)
         click.echo(f"  {name}: {seconds:.1f} s", err=True)
         return {"shell": round(seconds, 2), "megabytes": round(megabytes)}
     return {"shell": None}

@@ -1,5 +1,6 @@
 """Timing us and a peer side by side."""
 
+import math
 import subprocess
 import sys
 import time
@@ -71,14 +72,22 @@ def process(command: Sequence[object], output: Path, repeats: int = 3) -> tuple[
     return seconds, watched(words)[1]
 
 
-def watched(command: Sequence[object]) -> tuple[float, float]:
-    """Wall time and peak resident megabytes of one run, sampled every 5 ms."""
+def watched(command: Sequence[object], patience: float = math.inf) -> tuple[float, float]:
+    """Wall time and peak resident megabytes of one run, sampled every 5 ms.
+
+    A run that outlasts so many seconds is interrupted, and its time is infinite.
+    """
     words = [str(word) for word in command]
     started, peak = time.perf_counter(), 0
     child = psutil.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while child.poll() is None:
         peak = max(peak, child.memory_info().rss)
         time.sleep(0.005)
+        if time.perf_counter() - started > patience:
+            for process in (*child.children(recursive=True), child):
+                process.kill()
+            child.wait()
+            return math.inf, peak / 1e6
     if child.returncode:
         raise subprocess.CalledProcessError(child.returncode, words)
     return time.perf_counter() - started, peak / 1e6

@@ -98,7 +98,8 @@ def league_table(
         if not len(runs):
             break
         if rule == "head-to-head":
-            own, games, _, won, lost = _summed([part.figures(rules, runs, place) for part in parts])
+            among = (part.among(level.sum(axis=1) > 0) for part in parts)
+            own, games, _, won, lost = _summed([part.figures(rules, runs, place) for part in among])
             keys = [own / games.clip(1) if rules.per_game else own, won - lost, won]
         elif rule is not None:
             keys = [figures[rule][:, runs]]
@@ -119,6 +120,12 @@ class _Tallied(NamedTuple):
     @classmethod
     def of(cls, size: int, results: Results) -> _Tallied:
         return cls(results, *(membership(side, size).T for side in results[:2]))
+
+    def among(self, teams: Bools) -> _Tallied:
+        """Only the games between these teams."""
+        kept = teams[self.results.first] & teams[self.results.second]
+        columns = (None if each is None else each[kept] for each in self.results)
+        return _Tallied.of(len(teams), Results._make(columns))
 
     def figures(
         self, rules: Rules, runs: Ints | None = None, place: Ints | None = None

@@ -21,6 +21,7 @@ from graphrank.ratings.strength.posterior import Posterior
 MOST_TEAMS = 1_000
 MOST_GAMES_PLAYED = 500_000_000  # in all runs together, which take about a minute
 GAMES_AT_ONCE = 200_000  # few enough to stay in the processor's cache
+EARLIER_GAMES_TO_ONE = 32
 STEPS_OF_DRIFT = 6
 
 
@@ -53,7 +54,9 @@ class Season:
             most = f"{MOST_GAMES_PLAYED // games:,}"
             raise InputError(f"For this season, give {option('runs')} from 1 to {most}.")
         abilities = self.belief.draw(runs, random, self.nodes).T
-        batches = np.array_split(abilities, min(runs, 1 + runs * games // GAMES_AT_ONCE), axis=1)
+        # A tie on points makes each run look at the games so far too.
+        work = runs * max(games, len(self.league.games) // EARLIER_GAMES_TO_ONE)
+        batches = np.array_split(abilities, min(runs, 1 + work // GAMES_AT_ONCE), axis=1)
         streams = random.spawn(len(batches))
 
         def play(batch: int) -> Endings:
@@ -61,7 +64,7 @@ class Season:
             return self._ending(batches[batch], streams[batch])
 
         with progress("Playing out the season", len(batches)) as advance:
-            parts = together(runs * games, *(partial(play, batch) for batch in range(len(batches))))
+            parts = together(work, *(partial(play, batch) for batch in range(len(batches))))
         return Endings(*map(np.hstack, zip(*parts, strict=True)))
 
     def _ending(self, abilities: Floats, random: np.random.Generator) -> Endings:
