@@ -26,7 +26,7 @@ def command(top: int, output_format: str, show: str | None = None, **keywords: A
     from graphrank.views.news import in_words
 
     said: set[tuple[int, str]] = set()
-    fits: dict[bytes, Any] = {}
+    fits: dict[Any, Any] = {}
     for name in sections(TITLES, show, output_format):
         with held_back() as notes, fitting_once(fits):
             table = records(show=name, **keywords)

@@ -156,6 +156,9 @@ class Filter:
         games = np.bincount(winner, minlength=len(side)) + np.bincount(loser, minlength=len(side))
         nodes = np.flatnonzero(games)
         if len(self.roster.kinds) > 1:
+            last = np.zeros(len(side), np.intp)  # of a wrestler's two weights, the later counts
+            last[np.concatenate([winner, loser])] = np.arange(2 * len(winner))
+            nodes = nodes[last[nodes].argsort()]
             who, place = self.lineups.members(side.take(nodes))
             self.field.groups[who] = groups[nodes[place]]
         new, place = self._newcomers(nodes)

@@ -10,15 +10,13 @@ import polars as pl
 
 from graphrank.core.graph import Floats, Graph, Ints
 from graphrank.ratings.strength.standings import fitted
-from graphrank.ratings.strength.timeline import Timeline
 
 
 class Influence:
     """The graph's `rating`, and how it would differ without a game of its last season."""
 
     def __init__(self, graph: Graph, *, margins: bool = True, carry: bool = True) -> None:
-        self._graph, self._timeline = graph, Timeline.of(graph, margins)
-        self._fit = fitted(self._timeline, carry, sd=True)
+        self._graph, self._fit = graph, fitted(graph, margins, carry, sd=True)
         self.rating = self._fit.rating
 
     def without(self, rows: Ints) -> Iterator[Floats]:
@@ -43,7 +41,7 @@ class Influence:
 
     def _links_of(self, rows: Ints) -> pl.Series:
         """Null where a link has faded away. Of those between two sides, the oldest go first."""
-        results, who = self._timeline.results, self._timeline.roster.side
+        results, who = self._fit.timeline.results, self._fit.timeline.roster.side
         links = self._fit.filter.field.evidence.links
         later = pl.int_range(pl.len()).reverse().over("winner", "loser")
         played = pl.DataFrame(

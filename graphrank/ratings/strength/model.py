@@ -26,7 +26,7 @@ def strength(graph: Graph, *, margins: bool = True, carry: bool = True) -> Ratin
     The unit is points of margin where games have scores, else standard deviations of a
     performance. Without `margins` only results count; without `carry` each season starts afresh.
     """
-    return fitted(Timeline.of(graph, margins), carry, sd=True).rating
+    return fitted(graph, margins, carry, sd=True).rating
 
 
 def posterior(
@@ -37,7 +37,7 @@ def posterior(
     If the graph's last season has no games yet, the belief is carried into it. Where seasons have
     no names, the same happens if `day` lies after a long break.
     """
-    found = fitted(Timeline.of(graph, margins), carry, sd=False)
+    found = fitted(graph, margins, carry, sd=False)
     last = np.array([len(found.filter.begun) - 1])
     is_later = found.filter.is_new_season(last, day).any()
     return _believed(found.filter.next_season()) if is_later else found.latest
@@ -68,7 +68,7 @@ def forecast(
     waiting = next(days, None)
     for cutoff, span in zip(cutoffs.tolist(), pairwise([*starts, count]), strict=True):
         if cutoff == math.inf:
-            final = fitted(timeline, carry, sd=False)
+            final = fitted(graph, margins, carry, sd=False)
             learner = final.filter
         while waiting is not None and waiting.last_day < cutoff < math.inf:
             learner.learn(waiting)

@@ -4,10 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from copy import copy
+from functools import partial
+from hashlib import sha256
 
 import numpy as np
 
 from graphrank.core.fits import are_shared, shared
+from graphrank.core.games import COMPETITORS, Games
+from graphrank.core.graph import Graph
+from graphrank.core.players import PLAYERS
 from graphrank.core.progress import progress
 from graphrank.core.sparse import Bools
 from graphrank.ratings.rating import Rating
@@ -20,7 +25,7 @@ class Standings:
     """Each node's score, and if wanted its sd. `latest` is the posterior after the last step."""
 
     def __init__(self, timeline: Timeline, steps: Sequence[Step], carry: bool, sd: bool) -> None:
-        self.filter = Filter(timeline, carry)
+        self.timeline, self.filter = timeline, Filter(timeline, carry)
         self._season = timeline.roster.season
         self._taken, self._wants_sd = 0, sd
         self.last_steps = np.full(len(self.filter.begun), len(steps) - 1)  # for each season
@@ -62,12 +67,22 @@ class Standings:
             self.converged &= found.converged
 
 
-def fitted(timeline: Timeline, carry: bool, sd: bool) -> Standings:
+def fitted(graph: Graph, margins: bool, carry: bool, sd: bool) -> Standings:
     """After all the games."""
-    return shared(_fitted, timeline, carry, sd or are_shared())
+    if graph.games is None or not are_shared():
+        return _fitted(graph, margins, carry, sd)
+    key = _fingerprint(graph.games), margins, carry
+    return shared(key, partial(_fitted, graph, margins, carry, sd=True))
 
 
-def _fitted(timeline: Timeline, carry: bool, sd: bool) -> Standings:
+def _fingerprint(games: Games) -> bytes:
+    known = (name for name in (*COMPETITORS, PLAYERS) if name in games.competitors.columns)
+    tables = games.competitors.select(known).drop("selected"), games.table
+    return sha256(b"".join(table.hash_rows().to_numpy().tobytes() for table in tables)).digest()
+
+
+def _fitted(graph: Graph, margins: bool, carry: bool, sd: bool) -> Standings:
+    timeline = Timeline.of(graph, margins)
     steps = list(timeline.quickly())
     found = Standings(timeline, steps, carry, sd)
     with progress("Rating", len(timeline.days)) as advance:

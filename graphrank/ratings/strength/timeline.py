@@ -169,15 +169,13 @@ class Timeline:
     def _opens_step(self, starts: Ints) -> Bools:
         """Which days to begin a step on, so that nobody's strength changes much within one."""
         days = self.days[starts]
-        years = _starts(days // YEAR)
-        spans = pairwise([*starts[years], len(self.days)])
-        active = [self._competitors(slice(*span)) for span in spans]
-        share = np.repeat(2 / np.array(active), np.diff(years, append=len(days)))
-        # Up to each day's first game.
-        games_each = np.cumsum(np.append(0, np.diff(starts) * share[:-1])) + share
+        years = starts[_starts(days // YEAR)]
+        counts = np.diff(years, append=len(self.days))
+        active = [self._competitors(slice(a, a + n)) for a, n in zip(years, counts, strict=True)]
+        games_each = np.cumsum(np.repeat(2 / np.array(active), counts))[starts]
         stride = GAMES_EACH * min(max(len(self.days) // LARGE, 1), 3)
         seasons = np.maximum.reduceat(self.roster.season.take(self.results.winner), starts)
-        marks = [(games_each + 1e-9) // stride, days // BREAK, seasons]
+        marks = [games_each // stride, days // BREAK, seasons]
         return np.asarray(np.diff(marks, prepend=np.nan).any(axis=0))
 
     def _competitors(self, games: slice) -> int:
