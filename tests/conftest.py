@@ -7,6 +7,7 @@ from hypothesis import settings
 from graphrank.cli.main import cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.register_profile("brief", settings.get_profile("seeded"), max_examples=8)
 settings.load_profile("seeded")
 
 SERVER_FOLDERS = {"cypher", "localdb", "store"}
