@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 from graphrank.core.interface import at_command_line, command_line
 from graphrank.core.notes import Note, give, held_back
 from graphrank.core.progress import progress
+from graphrank.core.threads import workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -90,11 +90,10 @@ def _local_cores(elapsed: float, done: int, total: int) -> Executor | None:
         return None
     import loky
 
-    workers = int(os.environ.get("GRAPHRANK_WORKERS") or loky.cpu_count())
-    if workers < 2:
+    if (count := workers(loky.cpu_count())) < 2:
         return None
     one_thread = dict.fromkeys(
         ["OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "GRAPHRANK_WORKERS"], "1"
     )
-    executor: Executor = loky.get_reusable_executor(min(workers, left), env=one_thread)
+    executor: Executor = loky.get_reusable_executor(min(count, left), env=one_thread)
     return executor

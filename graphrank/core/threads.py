@@ -15,6 +15,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from graphrank.core.errors import InputError
+
 Result = TypeVar("Result")
 
 FEWEST_ENTRIES = 100_000  # less work is done before another thread has woken
@@ -29,7 +31,8 @@ def together(entries: float, *jobs: Callable[[], Result]) -> list[Result]:
     """
     if entries < FEWEST_ENTRIES or len(jobs) < 2:
         return [job() for job in jobs]
-    waiting, results, cores = deque(enumerate(jobs[1:], 1)), {}, _cores()
+    cores = min(workers(os.cpu_count() or 1), MOST_THREADS)
+    waiting, results = deque(enumerate(jobs[1:], 1)), {}
 
     def work() -> None:
         while taken := _next(waiting):
@@ -82,8 +85,12 @@ def _next(waiting: deque[Result]) -> Result | None:
         return None
 
 
-def _cores() -> int:
-    return min(int(os.environ.get("GRAPHRANK_WORKERS") or os.cpu_count() or 1), MOST_THREADS)
+def workers(usual: int) -> int:
+    """How many threads or processes the user allows."""
+    try:
+        return int(os.environ.get("GRAPHRANK_WORKERS") or usual)
+    except ValueError:
+        raise InputError("GRAPHRANK_WORKERS must be a whole number, such as 2, or unset.") from None
 
 
 @cache

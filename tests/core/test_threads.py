@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphrank.core import threads
+from graphrank.core.errors import InputError
 from graphrank.core.threads import batchwise, in_batches, together
 
 MUCH = 10**9
@@ -52,3 +53,9 @@ def test_batches_cover_every_entry_once(count):
     doubled, is_odd = batchwise(lambda part: (2.0 * values[part], values[part] % 2 > 0), count)
     assert np.array_equal(doubled, 2 * values)
     assert np.array_equal(is_odd, values % 2)
+
+
+def test_a_number_of_workers_that_is_none_is_named(monkeypatch):
+    monkeypatch.setenv("GRAPHRANK_WORKERS", "two")
+    with pytest.raises(InputError, match="GRAPHRANK_WORKERS must be a whole number"):
+        together(MUCH, int, int)
