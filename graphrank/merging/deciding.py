@@ -6,11 +6,12 @@ is `past` if its source kept it from an earlier week, and no longer has to list 
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import eq
 from typing import Literal
 
+import numpy as np
 import polars as pl
 
 from graphrank.core.games import folded
@@ -40,6 +41,7 @@ Mode = Literal["replace", "add"] | None
 COPY = r"(?i)(?: ?\(\d+\)| ?[-_ ] ?copy(?: \d+)?)+(?=(?:\.\w+)*$)"
 FEW, FEW_SHARE = 5, 0.01  # so many rows, or such a share, may change or go without a question
 LEAST_UNDATED = 4  # the same rows that it takes to recognise a file without dates
+MOST_ALIGNED = 1_000  # rows by which two versions without dates are laid side by side
 ROLLING = "Is it a rolling file? A yes is remembered."
 
 PAIRED = {"row": pl.UInt32, "row_b": pl.UInt32, "same": pl.Boolean}
@@ -96,7 +98,10 @@ def decide(held: Listings, arrival: Arrival, aliases: pl.DataFrame, mode: Mode) 
     old, seen = _compared(held, arrival, aliases)
     versions = _sources(held.files, arrival, old, seen)
     file_of = {source: version.file for version in versions for source in version.sources}
-    own = old.with_columns(pl.col("list").replace_strict(file_of, default=None).cast(pl.Int32))
+    heir = pl.col("list").replace_strict(file_of, default=None).cast(pl.Int32)
+    own = old.with_columns(heir, by_order=False)
+    for file in (version.file for version in versions if version.is_namesake):
+        own, seen = _dated_by_order(own, seen, file)
     lists = own.select(pl.col("list").unique()).with_columns(list_b="list")
     ready = side_by_side(own.sort("past", maintain_order=True), seen, lists, overlap=False)
     pairs = compare(*ready, [*WAYS, *RENAMED, *REDATED]).filter(ONE_GAME).with_columns(same=SAME)
@@ -116,6 +121,46 @@ def decide(held: Listings, arrival: Arrival, aliases: pl.DataFrame, mode: Mode) 
             gone, doubt = rows * (mode == "replace"), f"{name} is no longer in its folder."
             versions.append(Version(None, name, [source], gone=gone, doubt=doubt))
     return versions
+
+
+def _dated_by_order(
+    old: pl.DataFrame, new: pl.DataFrame, file: int | None
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Where an undated file begins with the later rows of its source, their order stands for days.
+
+    The window may have moved either way, as the newest rows come first in some files.
+    """
+    listed, stored = pl.col("list").eq_missing(file), ~PAST
+    was, now = old.filter(listed, stored), new.filter(listed)
+    if was["day"].count() or now["day"].count():
+        return old, new
+    before, after = (
+        rows.select("pair", *RESULT, "game_id").hash_rows().to_numpy() for rows in (was, now)
+    )
+    fits = [(*fit, way) for way in (1, -1) for fit in _overlaps(before[::way], after[::way])]
+    _, _, shift, way = max(fits, default=(0, 0, 0, 1))
+    if not shift:
+        return old, new
+
+    def days(
+        rows: pl.Expr, first: int
+    ) -> pl.Expr:  # a week apart, so that none is a day or year out
+        place = rows.cum_sum(reverse=way < 0).cast(pl.Int32) + first
+        return pl.when(listed).then(7 * place * rows).otherwise(DAY).cast(pl.Int32)
+
+    return (
+        old.with_columns(day=days(listed & stored, 0), by_order=pl.col("by_order") | listed),
+        new.with_columns(day=days(listed, shift)),
+    )
+
+
+def _overlaps(old: np.ndarray, new: np.ndarray) -> Iterator[tuple[int, int, int]]:
+    """Where `new` agrees with `old` from a row on: how well, over how many rows, and that row."""
+    for shift in np.flatnonzero(np.isin(old, new[:1])).tolist():
+        overlap = old[shift:][: len(new)]
+        agrees = overlap[:MOST_ALIGNED] == new[: min(len(overlap), MOST_ALIGNED)]
+        if (merit := agrees.sum() - LEAST_UNDATED * (~agrees).sum()) >= LEAST_UNDATED:
+            yield merit, len(overlap), shift
 
 
 def _judged(
@@ -163,6 +208,8 @@ def _judged(
             doubt = f"{name} has lost its oldest rows and gained later ones. {ROLLING}"
         elif is_cut:
             doubt = f"{name} ends as if it were cut off in the middle of its last row."
+        elif rolls and old["by_order"].any() and gained.is_empty():
+            doubt = f"{name} has lost rows, and without dates they may not be its oldest."
         elif lost and not (is_recognised and lost <= few):
             doubt = (
                 f"{name} changes or lacks {lost:,} of its {counted(current.height, 'stored row')}. "

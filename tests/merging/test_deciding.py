@@ -1,5 +1,7 @@
 """What a load means, rule by rule."""
 
+import random
+
 import pytest
 
 from graphrank.merging.listings import STANDARD_INPUT
@@ -100,8 +102,27 @@ def test_a_rolling_file_is_asked_about_once(order):
     assert cup.load([*alike[7:10], (day(10), "A", "B", 2, 0), alike[11]]) == (0, 1, 0)
 
 
-def test_a_rolling_file_without_dates_loses_nothing_in_silence():
-    asks(holding(undated(DAILY[:12])), undated(DAILY[1:13]), "changes or lacks 1 of its 12")
+@pytest.mark.parametrize("order", [1, -1], ids=["oldest first", "newest first"])
+@pytest.mark.parametrize("players", ["ABC", "ABCDEFGH"])
+def test_a_rolling_file_without_dates_is_known_by_its_order(order, players):
+    dice = random.Random(players)
+    games = [(None, *dice.sample(players, 2), 1, 0) for _ in range(40)]
+    cup = holding(games[:15][::order])
+    asks(cup, games[1:16][::order], "rolling")
+    for start in (1, 2, 3, 8, 10, 19, 20, 25):
+        rows = games[start : start + 15][::order]
+        assert cup.load(rows, mode="add" if start == 1 else None)[1:] == (0, 0)
+        assert cup.games == tally(games[: start + 15])
+    asks(cup, games[25:39][::order], "may not be its oldest")
+    assert cup.load(games[25:39][::order], mode="replace") == (0, 0, 1)
+
+
+def test_a_rolling_file_without_dates_is_mended_as_it_moves():
+    games = undated(DAILY)
+    cup = holding(games[:12])
+    assert cup.load([*games[1:12], (None, "A", "B", 13, 9)], mode="add") == (1, 0, 0)
+    assert cup.load(games[3:15]) == (2, 1, 0)
+    assert cup.games == tally(games[:15])
 
 
 def test_another_league_under_the_same_name_is_asked_about_and_then_known():
