@@ -231,7 +231,7 @@ def _loads(
         present = chosen_from(catalogue(database), chosen)
     else:
         present = choose_pools(pools_of(read.games), {"competition": chosen.get("competition")})
-    loads = []
+    loads, label = [], called or storing.UNNAMED
     for written in dict.fromkeys(pool.competition for pool in present):
         name, listings = written, None
         if read is not None:
@@ -265,10 +265,19 @@ def _loads(
                 keywords=keywords,
             )
         arrival = None if listings is None else _arrival(source, listings, scope)
-        label = called or storing.UNNAMED
         loads.append(Load(name, arrival, pools, pairs, mode, discard_edits, label, began, sides))
     if not loads:
         choose_pools(present, chosen)  # says what there is
+    if read is not None and chosen.get("competition") is None:
+        # A competition whose last file has left a folder is loaded too, from no file.
+        nothing = _arrival(source, read.listings.where(pl.lit(False)), scope)
+        names = read.listings.files["name"].to_list()
+        for row in database.read(
+            statement("left-folders"), folders=[*nothing.folders], names=names
+        ):
+            if (name := row["competition"]) not in [part.competition for part in loads]:
+                pairs = remembered(database, name)
+                loads.append(Load(name, nothing, [], pairs, mode, False, label, began, None))
     return loads
 
 
@@ -282,7 +291,7 @@ def _arrival(source: Source, listings: Listings, scope: Mapping[str, str]) -> Ar
 
 
 def _is_typed(arrival: Arrival | None) -> bool:
-    return arrival is not None and (arrival.listings.files["name"] == STANDARD_INPUT).all()
+    return arrival is not None and set(arrival.listings.files["name"]) == {STANDARD_INPUT}
 
 
 def _pools(listings: Listings) -> list[Pool]:

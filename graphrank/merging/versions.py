@@ -32,6 +32,8 @@ class Revision:
 def revise(held: Listings, arrival: Arrival, aliases: pl.DataFrame, mode: Mode) -> Revision:
     """`held` with the files that arrive."""
     new, versions = arrival.listings, decide(held, arrival, aliases, mode)
+    if not versions:
+        return Revision(held)
     files, numbers = _files(held.files, new.files, versions, mode)
     arriving = _inheriting(held, new, pl.concat(version.pairs for version in versions))
     arriving = arriving.with_columns(pl.col("file").replace(numbers), past=False)
@@ -89,14 +91,8 @@ def _inheriting(held: Listings, new: Listings, pairs: pl.DataFrame) -> pl.DataFr
     before.scatter(pairs["row_b"], pairs["row"])
     rows = new.rows.with_columns(held.rows["key"].gather(before))
     given = new.files.select("file", pl.col("columns").str.split(","))
-    spared = {
-        *BOOKKEEPING,
-        *ENDS,
-        "rated",
-        "source",
-        *set.intersection(*map(set, given["columns"])),
-    }
-    if not (left_out := sorted({column.name for column in held.rows if column.count()} - spared)):
+    stored = {c.name for c in held.rows if c.count()} - {*BOOKKEEPING, *ENDS, "rated", "source"}
+    if not (left_out := sorted({name for has in given["columns"] for name in stored - set(has)})):
         return rows
     earlier = held.rows[before]
     was, now = (

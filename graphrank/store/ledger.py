@@ -105,5 +105,6 @@ def moving(competition: str, role: str, to: str) -> Statement:
 
 def listing_sources(competition: str, files: pl.DataFrame) -> Statement:
     """The statement that gives each source its node, by which a game's `sources` can be read."""
-    sources = files.filter(pl.col("file") > 0).select("name", number="file").to_dicts()
+    listed = conform(files, HABITS).filter(pl.col("file") > 0)
+    sources = listed.select("name", "folder", number="file").to_dicts()
     return statement("list-sources"), {"competition": competition, "sources": sources}

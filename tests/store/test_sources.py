@@ -119,6 +119,21 @@ def test_a_rolling_file_and_a_files_folder_are_remembered(database, write):
     assert results(database) == SIX
 
 
+@pytest.mark.parametrize(("answer", "left"), [("replace", ["cup"]), ("add", ["cup", "shield"])])
+def test_a_competitions_only_file_is_missed_in_its_folder(database, write, answer, left):
+    header, rest = "competition,winner,loser ", {"competition": None}
+    folder = write(header + "cup,A,B", "results/cup.csv").parent
+    shield = write(header + "shield,X,Y", "results/shield.csv")
+    load(folder, **rest)
+    shield.unlink()
+    assert load(folder, competition="cup") == (0, 0, 0)
+    with pytest.raises(Undecided, match=r"(?s)shield\.csv is no longer in its folder.*X beat Y"):
+        load(folder, **rest)
+    assert load(folder, **rest, **{answer: True}) == (0, 0, 2 - len(left))
+    assert load(folder, **rest) == (0, 0, 0)
+    assert graphrank.pools()["competition"].to_list() == left
+
+
 def test_a_typed_result_is_of_today_and_shows_the_moves(database, write, run):
     load(write("season,winner,loser 2024,Ash,Birch 2025,Birch,Ash"), recompute=True)
     for _ in range(2):
