@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
@@ -19,7 +19,7 @@ from graphrank.core.fits import fitting_once
 from graphrank.core.games import POOL, Games, Pool
 from graphrank.core.narrowing import ALL_HISTORY, Narrowing, choose_pools, in_pools, pools_of
 from graphrank.merging.deciding import FEW
-from graphrank.store.catalogue import Catalogue, catalogue
+from graphrank.store.catalogue import Catalogue, catalogue, unfinished
 from graphrank.store.clock import edit_clock, position
 from graphrank.store.database import connect
 from graphrank.store.database import only_looking as only_looking
@@ -36,7 +36,7 @@ _fitted: dict[Any, Any] = {}
 class Change(NamedTuple):
     games: Games | None  # None if the graph is empty
     graph: str = ""  # differs after any write to Neo4j, also to scores
-    damaged: Sequence[Pool] = ()  # these pools are as they last were whole
+    damaged: Mapping[Pool, str] = {}  # these pools are as they last were whole, and why
 
 
 class LiveFiles:
@@ -101,7 +101,7 @@ class LiveGraph:
             state = edit_clock(database), (stored := catalogue(database)), stored_rules(database)
             if state != self._state:  # or else only scores were written
                 self._state = None
-                self._last = self._read() if stored else Change(None)
+                self._last = self._read(stored) if stored else Change(None)
                 self._state = state
         except StoreError:
             self._position, self._state = "", None  # the database may come back as another
@@ -110,7 +110,7 @@ class LiveGraph:
             self._next_look = time.monotonic() + REST_PER_LOOK * (time.monotonic() - started)
         return self._last._replace(graph=self._position)
 
-    def _read(self) -> Change:
+    def _read(self, stored: Catalogue) -> Change:
         try:
             return Change(ruled(None, self._keywords, history=ALL_HISTORY, keep_copies=True))
         except Damage as damage:  # the keeper says what it is
@@ -120,8 +120,14 @@ class LiveGraph:
                 games = _together(games.where(~whole), last.where(whole))
             keywords = self._keywords | {"cypher": None, "parameters": None}  # already applied
             games = replace(games, rules=stored_rules(connect()))
-            games = ruled(games, keywords, history=ALL_HISTORY)
-            return Change(games, damaged=list(damage.faults))
+            try:
+                games = ruled(games, keywords, history=ALL_HISTORY)
+            except InputError:  # all that is to be served is unfinished
+                raise damage from None
+            why = dict.fromkeys(unfinished(stored, stored), "a load was cut short")
+            return Change(
+                games, damaged={p: why.get(p, "a game is damaged") for p in damage.faults}
+            )
 
     def tend(self) -> None:
         """Bring the stored scores up to date."""

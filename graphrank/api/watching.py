@@ -16,7 +16,7 @@ from graphrank.core.narrowing import Selecting, choose_pools
 from graphrank.core.notes import inform, warn
 from graphrank.core.options import Methods, Option
 from graphrank.core.progress import hushed
-from graphrank.store.catalogue import catalogue
+from graphrank.store.catalogue import catalogue, unfinished
 from graphrank.store.clock import position
 from graphrank.store.database import Database, ReadOnly, connect, only_looking
 from graphrank.store.runs import jobs_for
@@ -79,10 +79,9 @@ class Keeper:
                 chosen = with_games(database, stored, chosen, self._narrowing, self._asked)
             except InputError:  # they may be loaded later
                 chosen = []
-            started = time.monotonic()
-            outcome = refresh(
-                database, [p for p in chosen if not stored[p].unfinished], self._asked
-            )
+            started, halves = time.monotonic(), unfinished(stored, chosen)
+            outcome = refresh(database, set(chosen) - halves.keys(), self._asked)
+            outcome.faults |= halves
             if not (outcome.records or outcome.troubles):
                 self.rest = REST_PER_VAIN_LOOK * (time.monotonic() - started)
             return outcome

@@ -65,18 +65,24 @@ def chosen_from(stored: Catalogue, narrowing: Narrowing) -> list[Pool]:
     return choose_pools(stored, narrowing)
 
 
+def unfinished(stored: Catalogue, pools: Iterable[Pool]) -> dict[Pool, str]:
+    """Those of the pools whose change was cut short, each with the message that says so."""
+
+    def message(pool: Pool, marks: list[str]) -> str:
+        if marks[0] == "undo":
+            return f"The last load of {pool} is only partly undone. Undo it again."
+        if marks[0] == DROP:
+            return f"{pool} is only partly dropped. Run that drop again."
+        return (
+            f"{pool} is only partly loaded. Load {marks[1]} again to finish it, or drop the pool."
+        )
+
+    return {pool: message(pool, marks) for pool in pools if (marks := stored[pool].unfinished)}
+
+
 def refuse_unfinished(stored: Catalogue, pools: Iterable[Pool]) -> None:
-    for pool in pools:
-        if marks := stored[pool].unfinished:
-            if marks[0] == "undo":
-                raise StoreError(f"The last load of {pool} is only partly undone. Undo it again.")
-            remedy = (
-                "Run that drop again."
-                if marks[0] == DROP
-                else f"Load {marks[1]} again to finish it, or drop the pool."
-            )
-            cause = "dropped" if marks[0] == DROP else "loaded"
-            raise StoreError(f"{pool} is only partly {cause}. {remedy}")
+    for message in unfinished(stored, pools).values():
+        raise StoreError(message)
 
 
 def mark_unfinished(

@@ -35,7 +35,10 @@ class Damage(StoreError):
     """Some pools cannot be ranked until they are mended."""
 
     def __init__(self, faults: Faults, games: Games) -> None:
-        """In `games`, a damaged game has no details and a weight of 0."""
+        """In `games`, a damaged game has no details and a weight of 0.
+
+        A pool whose load was cut short is not there at all.
+        """
         super().__init__("\n".join(faults.values()))
         self.faults, self.games = faults, games
 

@@ -11,7 +11,7 @@ from graphrank.core.games import COMPETITORS, FIXTURES, SIDES, TABLE, Games, Poo
 from graphrank.core.narrowing import Narrowing, seasons_in_order, with_history
 from graphrank.core.notes import warn
 from graphrank.ratings.spec import Spec
-from graphrank.store.catalogue import Catalogue, catalogue, chosen_from, refuse_unfinished
+from graphrank.store.catalogue import Catalogue, catalogue, chosen_from, unfinished
 from graphrank.store.clock import edit_clock
 from graphrank.store.columns import (
     DETAILS,
@@ -59,7 +59,8 @@ def pull(
         return {pool: stored[pool] for pool in pools}
 
     def games_of(stored: Catalogue, faults: Faults) -> Games:
-        pools, clock = list(stored), edit_clock(database)
+        halves = unfinished(stored, stored)
+        pools, clock = [pool for pool in stored if pool not in halves], edit_clock(database)
         if only_for is None:
             columns = all_columns(stored, pools)
         else:
@@ -77,15 +78,16 @@ def pull(
             )
         games = assemble(stored, nodes, edges.frame, read_rankings(database, nodes))
         faults = {**edges.faults, **faults}
-        if own := {pool: faults[pool] for pool in chosen_from(stored, narrowing) if pool in faults}:
-            raise Damage(own, games)
+        own = {pool: faults[pool] for pool in chosen_from(stored, narrowing) if pool in faults}
+        if own or halves:
+            raise Damage(own | halves, games)
         # A pool that is only history for the chosen ones does without its damaged games.
         for message in faults.values():
             warn(message)
         return games
 
     before = wanted()
-    if not (any(pool.unfinished for pool in before.values()) or find_strays(database, before)):
+    if not (unfinished(before, before) or find_strays(database, before)):
         games = games_of(before, {})
         if wanted() == before:
             return games
@@ -94,8 +96,7 @@ def pull(
         with suppress(ReadOnly):
             stack.enter_context(database.exclusive())  # waits for a load that is under way
             doubled = adopt_strays(database, wanted())
-        refuse_unfinished(stored := wanted(), stored)
-        return games_of(stored, doubled)
+        return games_of(wanted(), doubled)
 
 
 def all_columns(stored: Catalogue, pools: Sequence[Pool]) -> list[str]:

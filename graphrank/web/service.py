@@ -29,7 +29,8 @@ class Service:
         self._state = Snapshot(change.games), change.graph
         self._confirmed = time.time()
         self._trouble: str | None = None
-        self._damaged = dict.fromkeys(change.damaged, self._confirmed)  # and when last whole
+        # Why each such pool is old, and when it last was whole.
+        self._damaged = {pool: (why, self._confirmed) for pool, why in change.damaged.items()}
         self.workers = Workers()
         self._kept: LRUCache[Hashable, Answer] = LRUCache(MOST_BYTES_KEPT, _size)
         self._under_way: dict[Hashable, asyncio.Task[Answer]] = {}
@@ -41,7 +42,10 @@ class Service:
                 snapshot = Snapshot(change.games)
                 is_new = snapshot.version != self.version
                 self._state = snapshot if is_new else self._state[0], change.graph
-                self._damaged = {p: self._damaged.get(p, self._confirmed) for p in change.damaged}
+                self._damaged = {
+                    pool: self._damaged.get(pool, (why, self._confirmed))
+                    for pool, why in change.damaged.items()
+                }
                 if self._trouble:
                     inform("Answers are up to date again.")
                 self._trouble = None
@@ -62,9 +66,9 @@ class Service:
         age = time.time() - self._confirmed
         if self._trouble or age > SECONDS_FRESH:
             return self.source.trouble if self._trouble else "checking them takes long", int(age)
-        for pool, since in self._damaged.items():
+        for pool, (why, since) in self._damaged.items():
             if all(asked.get(k, v).casefold() == v.casefold() for k, v in pool._asdict().items()):
-                return "a game is damaged", int(time.time() - since)
+                return why, int(time.time() - since)
         return None
 
     def health(self) -> dict[str, Any]:

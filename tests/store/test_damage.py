@@ -3,8 +3,11 @@ import re
 import pytest
 
 import graphrank
+from graphrank.api.living import LiveGraph
 from graphrank.api.watching import Keeper
 from graphrank.core.errors import StoreError
+from graphrank.web.service import Service
+from tests.store.processes import dies
 from tests.store.snapshots import stale, value
 
 HEADER = "date,season,division,home,away,home_score,away_score,home_fga,away_fga "
@@ -86,6 +89,24 @@ def test_only_the_damaged_pool_suffers(league, run, write):
     assert value(league, "MATCH (n {name: 'Elm'}) RETURN n.wins") == 2
     assert states() == ["damaged", "fresh", "fresh"]
     assert {season for season, _ in stale(league)} == {"2024"}
+
+
+def test_a_load_that_was_cut_short_leaves_the_service_its_other_pools(league, write):
+    def served(service):
+        return len(service.source._last.games), service.health()["status"]
+
+    running = Service(LiveGraph({}))
+    more = write(HEADER + GAMES + " 2025-01-09,2025,D2,Elm,Dale,2,1,6,2")
+    assert dies(2, lambda: graphrank.load(more))
+    graphrank.load(write("winner,loser Ash,Birch", "club.csv"))
+    with pytest.warns(graphrank.GraphrankWarning, match="only partly loaded. Load games.csv again"):
+        running.look()
+    assert served(running) == (5, "ok")
+    assert running.staleness({"division": "D2"})[0] == "a load was cut short"
+    assert running.staleness({"competition": "club"}) is None
+    assert served(Service(LiveGraph({}))) == (4, "ok")
+    with pytest.raises(StoreError, match="only partly loaded"):
+        Service(LiveGraph({"competition": "games", "division": "D2"}))
 
 
 def test_a_load_into_a_damaged_pool_names_the_game(league, run, write):
