@@ -23,7 +23,7 @@ CALL (pool) {
       WHEN toStringOrNull(game.date) =~ '[0-9]{4}-(0[1-9]|1[0-2])-[0-9]{2}' THEN game.date
         <> toString(date(left(game.date, 7)) + duration({days: toInteger(right(game.date, 2)) - 1}))
       ELSE true END THEN 'date'
-    ELSE head([name IN pool.figures WHERE NOT (r[name] IS :: INTEGER | FLOAT)])
+    ELSE head([name IN pool.figures WHERE NOT (r[name] IS :: INTEGER | FLOAT OR name =~ '.*starter|condition')])
   END AS fault
   WITH a, b, r, fault, CASE WHEN fault IS NULL THEN game ELSE {weight: 0} END AS game
   // The sums need a number for each node, and only the deprecated id() gives one.
@@ -37,7 +37,7 @@ CALL (pool) {
             + coalesce(game.loser_score, -1) * 10007
             + coalesce(game.winner_score - game.loser_score, game.margin, -1) * 1009
             + coalesce(game.sequence, -1) * 101
-            + reduce(sum = 0, name IN pool.figures | (sum * 31 + coalesce(toFloatOrNull(r[name]), -1)) % 9999991))
+            + reduce(sum = 0, name IN pool.figures | (sum * 31 + coalesce(toFloatOrNull(r[name]), size(toStringOrNull(r[name])), -1)) % 9999991))
           + CASE game.site WHEN 'home' THEN 19 WHEN 'away' THEN 37 ELSE 0 END
           + CASE game.result WHEN 'DEC' THEN 211 WHEN 'MD' THEN 223 WHEN 'TF' THEN 227
               WHEN 'FALL' THEN 229 ELSE size(coalesce(game.result, '')) END) % 2147483647)

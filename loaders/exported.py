@@ -29,6 +29,7 @@ def read(sheet: Sheet) -> Listing:
         return text.str.replace(f"^'({FORMULA})", "$1") if guarded else text
 
     columns = {role: cell(role) for role in AS_NAMED}
+    columns |= {role: cell(role) for role in ("condition", "best_of") if sheet.has(plain(role))}
     for heading in [*SIDES, "winner_score", "loser_score", *sheet.header]:
         if found := re.fullmatch(r"(winner|loser)[ _]?(.*)", heading, re.IGNORECASE):
             figure = found[2].lower().replace(" ", "_")

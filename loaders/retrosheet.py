@@ -5,8 +5,8 @@ import polars as pl
 from graphrank.reading.layout import Layout, Listing, roles
 from graphrank.reading.sheet import Sheet
 
-# For the home side and the visitor: the places of team, league, runs and at-bats.
-PLACES = {"first": (6, 7, 10, 49), "second": (3, 4, 9, 21)}
+# For the home side and the visitor: the places of team, league, runs, at-bats and pitcher.
+PLACES = {"first": (6, 7, 10, 49, 103), "second": (3, 4, 9, 21, 101)}
 AFTER_AT_BATS = {"ab": 0, "h": 1, "2b": 2, "3b": 3, "hr": 4, "bb": 9}
 COMPLETION, FORFEIT = 13, 14
 
@@ -17,10 +17,12 @@ def recognises(sheet: Sheet) -> bool:
 
 def read(sheet: Sheet) -> Listing:
     columns = {}
-    for side, (team, league, runs, at_bats) in PLACES.items():
+    for side, (team, league, runs, at_bats, pitcher) in PLACES.items():
         columns[side] = sheet.text(team)
         columns[f"{side}_conference"] = sheet.text(league)
         columns[f"{side}_score"] = sheet.text(runs)
+        columns[f"{side}_starter_id"] = sheet.text(pitcher)
+        columns[f"{side}_starter"] = sheet.text(pitcher + 1)
         for figure, offset in AFTER_AT_BATS.items():
             columns[f"{side}_{figure}"] = sheet.text(at_bats + offset).replace("-1", None)
     awarded_to = sheet.text(FORFEIT)

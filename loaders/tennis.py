@@ -26,6 +26,8 @@ def read(sheet: Sheet) -> Listing:
         date=sheet.text("tourneydate"),
         event=sheet.text("tourneyname"),
         round=sheet.text("round"),
+        condition=sheet.text("surface"),
+        best_of=sheet.text("bestof"),
         number=sheet.text("matchnum").cast(pl.Float64, strict=False),
         sets=sheet.text("score"),
     ).collect()

@@ -11,4 +11,4 @@ WHEN CASE WHEN game.date IS :: DATE | LOCAL DATETIME | ZONED DATETIME THEN false
   WHEN toStringOrNull(game.date) =~ '[0-9]{4}-(0[1-9]|1[0-2])-[0-9]{2}' THEN game.date
     <> toString(date(left(game.date, 7)) + duration({days: toInteger(right(game.date, 2)) - 1}))
   ELSE true END THEN 'date'
-ELSE head([name IN pool.figures WHERE NOT (r[name] IS :: INTEGER | FLOAT)])
+ELSE head([name IN pool.figures WHERE NOT (r[name] IS :: INTEGER | FLOAT OR name =~ '.*starter|condition')])

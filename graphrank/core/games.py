@@ -15,7 +15,7 @@ from graphrank.core.words import counted
 
 Schema = Mapping[str, type[pl.DataType] | pl.DataType]
 POOL = ["competition", "season", "division"]
-SIDES = ["winner", "loser"]
+SIDES, ENDS = ["winner", "loser"], ["first", "second"]
 COUNTS = pl.col("rated") & (pl.col("weight") > 0)  # the games that a rating learns from
 SITES = {1: "home", -1: "away", 0: "neutral"}
 DOUBLE_FORFEIT = "DFF"  # the result of a drawn game that both sides lose in the table
@@ -59,6 +59,14 @@ FIXTURES: Schema = {
     "game_id": pl.String,
     "source": pl.String,
 }
+# What is known of a game before it starts. Fixtures have these columns only where the source does,
+# and so has `table`, with `winner` and `loser` for `first` and `second`.
+CIRCUMSTANCES: Schema = {
+    "first_starter": pl.String,  # a quarterback, pitcher or goalkeeper
+    "second_starter": pl.String,
+    "condition": pl.String,  # a surface or a map
+    "best_of": pl.Float64,  # the sets or games that the match may last
+}
 RANKINGS: Schema = {
     "competitor": pl.Int32,
     "system": pl.String,
@@ -101,6 +109,38 @@ def conform(frame: pl.DataFrame, schema: Schema) -> pl.DataFrame:
     return frame.with_columns(column(*item) for item in schema.items()).select(*schema, *further)
 
 
+def winner_first(name: str) -> str:
+    """A column of played games, as it is called among fixtures."""
+    side, mark, figure = name.partition("_")
+    return {"winner": "first", "loser": "second"}.get(side, side) + mark + figure
+
+
+def first_as_winner(name: str) -> str:
+    side, mark, figure = name.partition("_")
+    return {"first": "winner", "second": "loser"}.get(side, side) + mark + figure
+
+
+def turned(rows: pl.DataFrame, which: pl.Series) -> pl.DataFrame:
+    """The same rows of `first` and `second`, with these seen from their other side."""
+    if not which.any():
+        return rows
+    sided = (name.partition("_") for name in rows.columns if name.startswith(tuple(ENDS)))
+    columns: dict[str, pl.Expr] = {
+        name: -pl.col(name) for name in ("sign", "site") if name in rows.columns
+    }
+    for figure in {mark + figure for _, mark, figure in sided}:
+        one, other = (end + figure for end in ENDS)
+        columns[one], columns[other] = optional(rows, other), optional(rows, one)
+    return rows.with_columns(
+        pl.when(which).then(column).otherwise(optional(rows, name)).alias(name)
+        for name, column in sorted(columns.items())
+    )
+
+
+def optional(rows: pl.DataFrame, name: str, dtype: type[pl.DataType] = pl.Null) -> pl.Expr:
+    return pl.col(name) if name in rows.columns else pl.lit(None, dtype).alias(name)
+
+
 def normalized(text: pl.Expr, form: Literal["NFC", "NFKC"]) -> pl.Expr:
     """In this Unicode form. ASCII is in every form, and is spared the slow check."""
     other = pl.when(text.str.len_bytes() != text.str.len_chars()).then(text)
@@ -120,6 +160,7 @@ class Games:
     Made by `Games.of`, which guarantees the order that the rest relies on: competitors sorted
     by pool and id, and games grouped by pool, in order of play as far as the source tells it.
     Box-score figures are further Float64 columns of `table`, named `winner_X` and `loser_X`.
+    `CIRCUMSTANCES` are further columns too.
     """
 
     competitors: pl.DataFrame

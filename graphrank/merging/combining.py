@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from graphrank.core.errors import InputError
-from graphrank.core.games import POOL, folded
+from graphrank.core.games import ENDS, POOL, folded, optional, turned
 from graphrank.core.graph import Graph
 from graphrank.core.interface import option
 from graphrank.core.notes import inform, warn
@@ -18,13 +18,10 @@ from graphrank.merging.comparing import AGREES, LISTS, compared, differs, nth
 from graphrank.merging.competitors import merge, with_ids
 from graphrank.merging.listings import (
     BOOKKEEPING,
-    ENDS,
     SETTING,
     STANDARD_INPUT,
     UNSOURCED,
     Listings,
-    optional,
-    turned,
     uses,
     without_idle,
 )

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from graphrank.merging.listings import ENDS, optional
+from graphrank.core.games import ENDS, optional
 
 LISTS = ["list", "list_b"]
 RESULT = ("won", "high", "low")

@@ -13,9 +13,23 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from graphrank.core.games import COMPETITORS, FIXTURES, POOL, TABLE, Games, Schema, conform, folded
+from graphrank.core.games import (
+    CIRCUMSTANCES,
+    COMPETITORS,
+    ENDS,
+    FIXTURES,
+    POOL,
+    TABLE,
+    Games,
+    Schema,
+    conform,
+    first_as_winner,
+    folded,
+    optional,
+    turned,
+    winner_first,
+)
 
-ENDS = ["first", "second"]
 # The file of stored games that came from no known file: those of format 1, or made in Cypher.
 UNSOURCED = 0
 STANDARD_INPUT = "standard input"  # its `name`
@@ -35,7 +49,7 @@ HABITS: Schema = {
 }
 ENTRIES: Schema = {name: dtype for name, dtype in COMPETITORS.items() if name != "selected"}
 # What is true of a game whoever won it.
-SETTING = ("date", "event", "round", "game_id", "site", "weight", "source")
+SETTING = ("date", "event", "round", "game_id", "site", "weight", "source", *CIRCUMSTANCES)
 BOOKKEEPING = ("file", "line", "own", "time", "past", "key")
 
 
@@ -130,43 +144,12 @@ def rows_of_games(games: Games) -> pl.DataFrame:
     return pl.concat([table, fixtures], how="diagonal")
 
 
-def winner_first(name: str) -> str:
-    side, mark, figure = name.partition("_")
-    return {"winner": "first", "loser": "second"}.get(side, side) + mark + figure
-
-
-def turned(rows: pl.DataFrame, which: pl.Series) -> pl.DataFrame:
-    """The same games, with these seen from their other side."""
-    if not which.any():
-        return rows
-    sided = (name.partition("_") for name in rows.columns if name.startswith(tuple(ENDS)))
-    columns: dict[str, pl.Expr] = {
-        name: -pl.col(name) for name in ("sign", "site") if name in rows.columns
-    }
-    for figure in {mark + figure for _, mark, figure in sided}:
-        one, other = (end + figure for end in ENDS)
-        columns[one], columns[other] = optional(rows, other), optional(rows, one)
-    return rows.with_columns(
-        pl.when(which).then(column).otherwise(optional(rows, name)).alias(name)
-        for name, column in sorted(columns.items())
-    )
-
-
-def optional(rows: pl.DataFrame, name: str, dtype: type[pl.DataType] = pl.Null) -> pl.Expr:
-    return pl.col(name) if name in rows.columns else pl.lit(None, dtype).alias(name)
-
-
 def as_won(rows: pl.DataFrame) -> pl.DataFrame:
     """With the winner first, the columns named for `winner` and `loser`, and the `margin`."""
     rows = turned(rows, rows["sign"].fill_null(0) < 0)
     first, second = (optional(rows, f"{end}_score", pl.Float64) for end in ENDS)
     rows = rows.with_columns(margin=pl.coalesce(first - second, optional(rows, "margin")))
-
-    def named(name: str) -> str:
-        end, mark, figure = name.partition("_")
-        return {"first": "winner", "second": "loser"}.get(end, end) + mark + figure
-
-    return rows.rename(named)
+    return rows.rename(first_as_winner)
 
 
 def in_words(rows: pl.DataFrame, names: pl.Series) -> list[str]:
@@ -186,7 +169,9 @@ def as_games(competitors: pl.DataFrame, rows: pl.DataFrame) -> Games:
     fixtures = None
     if rows["sign"].has_nulls():
         unplayed = rows.filter(pl.col("sign").is_null())
-        fixtures = unplayed.select(name for name in FIXTURES if name in rows.columns)
+        fixtures = unplayed.select(
+            name for name in rows.columns if name in {*FIXTURES, *CIRCUMSTANCES}
+        )
         rows = rows.drop_nulls("sign")
     table = as_won(rows).with_columns(drawn=pl.col("sign") == 0).drop("sign")
     return Games.of(competitors, table.drop(set(BOOKKEEPING) - set(TABLE), strict=False), fixtures)

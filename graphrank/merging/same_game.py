@@ -7,10 +7,11 @@ from collections.abc import Callable
 
 import polars as pl
 
+from graphrank.core.games import ENDS, optional
 from graphrank.core.notes import warn
 from graphrank.core.words import counted
 from graphrank.merging.comparing import repeats
-from graphrank.merging.listings import ENDS, UNSOURCED, optional
+from graphrank.merging.listings import UNSOURCED
 
 # Says where rows stand in their files, for a message.
 Places = Callable[[pl.DataFrame], str]

@@ -5,19 +5,16 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from graphrank.core.games import conform, folded
+from graphrank.core.games import ENDS, conform, folded, optional, turned
 from graphrank.merging.deciding import Arrival, Mode, Version, decide
 from graphrank.merging.listings import (
     BOOKKEEPING,
-    ENDS,
     HABITS,
     SETTING,
     STANDARD_INPUT,
     UNSOURCED,
     Listings,
-    optional,
     together,
-    turned,
 )
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import polars as pl
 
-from graphrank.core.games import conform
+from graphrank.core.games import ENDS, conform
 from graphrank.core.notes import held_back
 from graphrank.merging.combining import on_both_sides
-from graphrank.merging.listings import ENDS, ENTRIES, FILES, UNSOURCED, Listings, together
+from graphrank.merging.listings import ENTRIES, FILES, UNSOURCED, Listings, together
 from graphrank.merging.same_game import in_order_of_play
 from graphrank.reading.cleaning import Cleaned
 from graphrank.reading.files import Origin

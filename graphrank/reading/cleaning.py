@@ -30,8 +30,9 @@ SITES: dict[str, object] = {
     **dict.fromkeys(["away", "a", "@", "at", "road", "v", "visitor"], -1),
     **dict.fromkeys(["neutral", "n", "neutral site"], 0),
 }
+UNANNOUNCED = ["TBD", "TBA", "tbd", "tba", "Unknown", "unknown", "(none)"]
 EXTRA_BASES = {"h": 1, "2b": 1, "3b": 2, "hr": 3}  # what each adds to the total bases
-OF_A_SIDE = ("id", "score", "won", "forfeit", "conference", "school")
+OF_A_SIDE = ("id", "score", "won", "forfeit", "conference", "school", "starter", "starter_id")
 
 
 class Cleaned(NamedTuple):
@@ -187,6 +188,14 @@ def _details(draft: Draft) -> list[pl.Series]:
         details["time"] = minutes.cast(pl.Float64)
     for role in filter(draft.__contains__, ("event", "round", "source", "game_id")):
         details[role] = draft.labels(role, code if role == "game_id" else label)
+    if "condition" in draft:
+        details["condition"] = draft.labels("condition", word)
+    if "best_of" in draft:
+        length = number(WORD.str.replace("^(bo|best of) ?", ""))
+        details["best_of"] = draft.read(
+            "best_of", pl.when(length >= 1).then(length), "is no length"
+        )
+    details |= _starters(draft)
     for role in draft.cells.columns:
         side, _, figure = role.partition("_")
         if figure == "odds" and "first_odds" in draft:
@@ -201,6 +210,29 @@ def _details(draft: Draft) -> list[pl.Series]:
             given = details.get(f"{side}_tb", pl.lit(None))
             details[f"{side}_tb"] = pl.select(pl.coalesce(bases, given)).to_series()
     return [column.alias(name) for name, column in details.items()]
+
+
+def _starters(draft: Draft) -> dict[str, pl.Series]:
+    """Each side's starter. An id gives two spellings one name, and two namesakes two."""
+    roles = [f"{side}_starter" for side in SIDES]
+    if not any(role in draft for role in roles):
+        return {}
+
+    def both(ending: str) -> pl.Series:
+        blank = pl.repeat(None, draft.cells.height, dtype=pl.String, eager=True)
+        each = (role + ending for role in roles)
+        return pl.concat(draft.labels(own, code) if own in draft else blank for own in each)
+
+    name, id_ = pl.col("name"), pl.col("id")
+    starters = pl.DataFrame({"name": both(""), "id": both("_id")}).with_columns(
+        name.replace(UNANNOUNCED, None)
+    )
+    usual = name.drop_nulls().mode().sort().first().over(id_)
+    starters = starters.with_columns(name=pl.when(id_.is_null()).then(name).otherwise(usual))
+    is_shared = id_.drop_nulls().n_unique().over(name) > 1
+    names = starters.select(pl.when(is_shared).then(name + " (" + id_ + ")").fill_null(name))
+    count = draft.cells.height
+    return dict(zip(roles, (names.to_series()[:count], names.to_series()[count:]), strict=True))
 
 
 def _sites(draft: Draft) -> pl.Series:

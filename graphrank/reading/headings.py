@@ -52,6 +52,9 @@ OF_A_SIDE = {
     "conference": "conference conf",
     "school": "school college",
     "odds": "odds moneyline ml",
+    "starter": "starter startername startingpitcher probablepitcher pitcher sp startingqb qbname "
+    "qb quarterback startinggoalie goalie goalkeeper keeper",
+    "starter_id": "starterid qbid pitcherid goalieid",
     "won": f"{WON} result",
     "forfeit": "forfeit forfeited",
 }
@@ -102,6 +105,8 @@ OF_A_GAME = {
     "seasontype competitionname leaguename",
     "playoff": "playoff playoffs postseason isplayoff scheduleplayoff",
     "round": "round stage roundnumber",
+    "condition": "condition surface courtsurface map mapname",
+    "best_of": "bestof",
     "game_id": "gameid matchid boutid fixtureid gamepk id",
 }
 OF_A_DAY = ["year jahr ano annee anno", "month monat mes mois mese", "day tag dia jour giorno"]
@@ -202,7 +207,8 @@ def parts_of_a_side(sides: Sequence[dict[str, list[int]]]) -> dict[str, str]:
     """The endings of an id, a school and so on, and of the figures of the sport that is shown."""
     optional = [*SPORTS, [OF_A_SIDE["forfeit"]]]
     shown = (each for each in optional if all(among(own, each[0]) for own in sides))
-    parts = {part: OF_A_SIDE[part] for part in ("id", "conference", "school", "odds")}
+    usual = ("id", "conference", "school", "odds", "starter", "starter_id")
+    parts = {part: OF_A_SIDE[part] for part in usual}
     return parts | {endings.split()[0]: endings for each in shown for endings in each}
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from graphrank.core.errors import InputError
-from graphrank.core.games import POOL, SIDES, Games
+from graphrank.core.games import ENDS, POOL, SIDES, Games
 from graphrank.core.interface import option
 from graphrank.core.notes import inform, warn
 from graphrank.core.words import counted
 from graphrank.merging.combining import combine
-from graphrank.merging.listings import ENDS, Listings, as_games
+from graphrank.merging.listings import Listings, as_games
 from graphrank.reading.formats import Tables
 from graphrank.reading.layout import roles
 from graphrank.reading.sheet import Sheet

@@ -26,7 +26,7 @@ COUNTS = dict.fromkeys(POOL, pl.String) | dict.fromkeys(
 class StoredPool:
     key: str
     version: int  # changes with every load that changes the pool
-    figures: list[str]  # its box-score properties
+    figures: list[str]  # the properties of its box scores and circumstances
     games: int
     competitors: int | None
     unfinished: list[str] | None  # set during a change: its fingerprint, then what to call it

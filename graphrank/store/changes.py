@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from graphrank.core.games import POOL, Pool
+from graphrank.core.games import ENDS, POOL, Pool
 from graphrank.core.notes import inform
-from graphrank.merging.listings import ENDS, uses
+from graphrank.merging.listings import uses
 from graphrank.store.catalogue import Catalogue, catalogue, mark_finished, mark_unfinished, pool_key
 from graphrank.store.copies import carry_over
 from graphrank.store.database import Database

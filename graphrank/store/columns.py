@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from graphrank.core.errors import StoreError
-from graphrank.core.games import PLACE, POOL, Pool
+from graphrank.core.games import CIRCUMSTANCES, PLACE, POOL, Pool, winner_first
 from graphrank.core.progress import progress
 from graphrank.store.catalogue import Catalogue
 from graphrank.store.database import Database
@@ -58,6 +58,12 @@ def text(cypher: str) -> Column:
 
 def number(*choices: str) -> Column:
     return Column(f"coalesce({', '.join(choices)}, NaN)", pl.Float64)
+
+
+def figure(name: str) -> Column:
+    """A property that only some pools' games have: a box score's, or a circumstance."""
+    is_text = CIRCUMSTANCES.get(winner_first(name)) is pl.String
+    return (text if is_text else number)(f"r.{quoted(name)}")
 
 
 # Cypher has no conversion to a date that gives null, and fails on text such as '2025-02-30'.
@@ -165,7 +171,7 @@ def read_edges(
     Checking each game in Cypher doubles the time, so that is done only if something looks wrong.
     """
     known = EDGE_COLUMNS | {"race": RACE, GAME_NUMBER: Column("id(r)", pl.Int64)}
-    columns = {name: known.get(name) or number(f"r.{quoted(name)}") for name in names}
+    columns = {name: known.get(name) or figure(name) for name in names}
 
     def read(careful: bool) -> tuple[pl.DataFrame, list[dict[str, Any]]]:
         cypher = _edge_query(columns, sums, types, careful)

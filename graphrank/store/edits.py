@@ -6,8 +6,7 @@ before, as they give them now, and as the graph has them.
 
 import polars as pl
 
-from graphrank.core.games import DEFAULTS
-from graphrank.merging.listings import ENDS, optional, turned
+from graphrank.core.games import DEFAULTS, ENDS, optional, turned
 
 RESULT = ("sign", "first_score", "second_score", "margin")  # one value, as they must agree
 NO_VALUES = {*ENDS, "key", "state", "edge", "source"}

@@ -8,11 +8,11 @@ from dataclasses import replace
 import polars as pl
 
 from graphrank.core.errors import Answer, Undecided
-from graphrank.core.games import folded
+from graphrank.core.games import folded, optional
 from graphrank.core.notes import inform
 from graphrank.core.words import ordinal
 from graphrank.merging.aliases import respelled
-from graphrank.merging.listings import Listings, optional
+from graphrank.merging.listings import Listings
 from graphrank.ratings.table import DEFAULT_METHOD
 from graphrank.store.catalogue import catalogue
 from graphrank.store.changes import Change

@@ -7,17 +7,9 @@ from typing import Any
 
 import polars as pl
 
-from graphrank.core.games import POOL, conform
+from graphrank.core.games import ENDS, POOL, conform, optional, winner_first
 from graphrank.merging.comparing import nth
-from graphrank.merging.listings import (
-    ENDS,
-    UNSOURCED,
-    one_file,
-    optional,
-    together,
-    winner_first,
-    with_rows,
-)
+from graphrank.merging.listings import UNSOURCED, one_file, together, with_rows
 from graphrank.store.catalogue import Catalogue, key_part, pool_key
 from graphrank.store.columns import (
     EDGE_COLUMNS,
@@ -25,6 +17,7 @@ from graphrank.store.columns import (
     Column,
     as_frame,
     collected,
+    figure,
     number,
     text,
 )
@@ -32,7 +25,7 @@ from graphrank.store.database import Database
 from graphrank.store.edits import without_derived_margin
 from graphrank.store.ledger import ABSENT, GAMES, LIVE, MEMBERS, WITHDRAWN, Ledger
 from graphrank.store.pulling import rows_of
-from graphrank.store.statements import quoted, statement
+from graphrank.store.statements import statement
 
 NODES_PER_REQUEST = 2_000
 BETWEEN_MEMBERS = "\x1f"
@@ -121,7 +114,7 @@ def held_games(
     """The games that start at these `members`; with `figures`, all their values too."""
     columns = dict(IDENTITY)
     if figures is not None:
-        columns |= VALUES | {name: number(f"r.{quoted(name)}") for name in figures}
+        columns |= VALUES | {name: figure(name) for name in figures}
     nodes = members["node"].gather(among.unique()).drop_nulls().to_frame()
     slices = ({"nodes": part["node"].to_list()} for part in nodes.iter_slices(NODES_PER_REQUEST))
     games = _read(database, "held-games", columns, slices).rename(winner_first)

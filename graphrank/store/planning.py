@@ -7,16 +7,13 @@ from string import digits
 import numpy as np
 import polars as pl
 
-from graphrank.core.games import conform
+from graphrank.core.games import ENDS, conform, optional, turned
 from graphrank.merging.combining import combine
 from graphrank.merging.comparing import nth, repeats
 from graphrank.merging.listings import (
-    ENDS,
     UNSOURCED,
     Listings,
-    optional,
     renumbered,
-    turned,
     uses,
     with_rows,
     without_idle,

@@ -7,7 +7,16 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from graphrank.core.games import COMPETITORS, FIXTURES, SIDES, TABLE, Games, Pool
+from graphrank.core.games import (
+    CIRCUMSTANCES,
+    COMPETITORS,
+    FIXTURES,
+    SIDES,
+    TABLE,
+    Games,
+    Pool,
+    winner_first,
+)
 from graphrank.core.narrowing import Narrowing, seasons_in_order, with_history
 from graphrank.core.notes import warn
 from graphrank.ratings.spec import Spec
@@ -141,7 +150,7 @@ def assemble(
     if "sequence" in edges.columns:
         edges = edges.sort("sequence", nulls_last=True, maintain_order=True).drop("sequence")
     unplayed = edges["type"] == SCHEDULED
-    fixtures = edges.filter(unplayed).rename({"winner": "first", "loser": "second"})
+    fixtures = edges.filter(unplayed).rename(winner_first)
     table = edges.filter(~unplayed).with_columns(drawn=pl.col("type") == DREW).drop("type")
     if rankings is not None:
         competitor = rows_of(nodes["node"], rankings["node"]).alias("competitor")
@@ -149,7 +158,9 @@ def assemble(
     games = Games.of(
         nodes.select(name for name in COMPETITORS if name in nodes.columns),
         table.select(c for c in table if c.name in (*TABLE, "edge") or c.null_count() < len(c)),
-        fixtures.select(name for name in (*FIXTURES, "edge") if name in fixtures.columns),
+        fixtures.select(
+            name for name in (*FIXTURES, *CIRCUMSTANCES, "edge") if name in fixtures.columns
+        ),
         rankings,
     )
     return replace(games, seasons=tuple(seasons_in_order(stored)))  # dates may not have been read

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from graphrank.core.games import POOL
+from graphrank.core.games import ENDS, POOL
 from graphrank.core.notes import inform
 from graphrank.core.words import counted, listed
-from graphrank.merging.listings import ENDS, in_words, uses
+from graphrank.merging.listings import in_words, uses
 from graphrank.merging.versions import Revision
 from graphrank.store.changes import Change
 from graphrank.store.edits import RESULT, UNSEEN, called, differences, facing

@@ -6,12 +6,12 @@ from typing import Any
 
 import polars as pl
 
-from graphrank.core.games import POOL
+from graphrank.core.games import ENDS, POOL
 from graphrank.core.interface import option, worded
 from graphrank.core.notes import warn
 from graphrank.core.threads import together
 from graphrank.core.words import counted
-from graphrank.merging.listings import ENDS, STANDARD_INPUT, UNSOURCED, in_words
+from graphrank.merging.listings import STANDARD_INPUT, UNSOURCED, in_words
 from graphrank.store.catalogue import Catalogue, catalogue
 from graphrank.store.clock import edit_clock, outlasts_our_writes
 from graphrank.store.database import Database

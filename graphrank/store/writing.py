@@ -10,10 +10,21 @@ import numpy as np
 import polars as pl
 
 from graphrank.core.errors import StoreError
-from graphrank.core.games import POOL, SIDES, SITES, TABLE, conform
+from graphrank.core.games import (
+    CIRCUMSTANCES,
+    ENDS,
+    POOL,
+    SIDES,
+    SITES,
+    TABLE,
+    conform,
+    first_as_winner,
+    optional,
+    winner_first,
+)
 from graphrank.core.graph import Bools, Graph, Ints
 from graphrank.core.progress import progress
-from graphrank.merging.listings import ENDS, as_won, optional
+from graphrank.merging.listings import as_won
 from graphrank.store.database import Database, Run
 from graphrank.store.ledger import ABSENT, LIVE, WITHDRAWN, Statement
 from graphrank.store.statements import quoted, statement
@@ -26,9 +37,10 @@ PLACING = ("edge", "type", *SIDES)  # the columns of a relationship that are no 
 
 
 def figures_of(games: pl.DataFrame) -> list[str]:
-    """The properties that hold these games' box-score figures."""
+    """The properties that hold these games' box-score figures and circumstances."""
     sided = (name.partition("_") for name in games.columns if name.startswith(tuple(ENDS)))
     names = {f"{side}_{figure}" for _, _, figure in sided if figure for side in SIDES}
+    names |= set(map(first_as_winner, CIRCUMSTANCES.keys() & games.columns))
     return sorted(names - TABLE.keys())
 
 
@@ -218,14 +230,12 @@ def _relationships(rows: pl.DataFrame) -> pl.DataFrame:
     kind = sign.abs().replace_strict(
         {1: "BEAT", 0: "DREW", None: "SCHEDULED"}, return_dtype=pl.String
     )
-    played = [
-        pl.col("weight"),
-        pl.col("result"),
-        *(optional(games, name, pl.Float64) for name in figures),
-    ]
+    ahead = [name for name in figures if winner_first(name) in CIRCUMSTANCES]
+    played = [optional(games, name) for name in ("weight", "result", *figures) if name not in ahead]
     return games.select(
         *SIDES, "key", "date", "sequence", "sources", "event", "round", "game_id", "source",
         pl.col("site").replace_strict(SITES, return_dtype=pl.String),
+        *(optional(games, name) for name in ahead),
         *(pl.when(sign.is_not_null()).then(column) for column in played),
         *(pl.when(sign != 0).then(name) for name in ("winner_score", "loser_score", "margin")),
         score=pl.when(sign == 0).then("winner_score"),

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from graphrank.core.games import POOL, SIDES, SITES, TABLE, Games
+from graphrank.core.games import POOL, SIDES, SITES, TABLE, Games, first_as_winner
 
 OF_A_SIDE = ("id", "kind", "conference", "school")
 SITE_NAMES = pl.col("site").replace_strict(SITES, default=None, return_dtype=pl.String)
@@ -26,7 +26,10 @@ def records(games: Games) -> pl.DataFrame:
     table = games.table.with_columns(
         pl.lit(None, TABLE[name]).alias(name) for name in games.assumed
     )
-    parts = [named("game", table, *SIDES), named("fixture", games.fixtures, "first", "second")]
+    parts = [
+        named("game", table, *SIDES),
+        named("fixture", games.fixtures.rename(first_as_winner), *SIDES),
+    ]
     if games.rankings.height:
         parts.append(named("rank", games.rankings, "competitor"))
     return pl.concat(parts, how="diagonal").with_columns(SITE_NAMES)
