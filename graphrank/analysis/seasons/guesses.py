@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from graphrank.core.games import DOUBLE_FORFEIT, Games, folded
+from graphrank.core.graph import Graph
 from graphrank.rules.keys import SHARE, Points
 
 
@@ -27,6 +28,8 @@ BASKETBALL_SPREAD = 0.25  # of the mean. Australian football scores as much, but
 GAMES_TO_EXPECT_A_DRAW = 30
 SHARE_TIEBREAKS = ("head-to-head", "wins", "difference", "scored")
 LARGEST_ROUND_ROBIN = 40
+USUAL_LEAGUE = range(16, 25)  # smaller ones often meet more than twice, and larger ones less
+FEW_ROUNDS = 3
 SHARE_ON_SCHEDULE = 0.9  # of the pairs; the other games may have been postponed
 
 
@@ -58,14 +61,26 @@ def likely_meetings(hosted: np.ndarray, *, has_hosts: bool) -> int | None:
     return 2 * math.ceil(most / 2) if has_hosts else most
 
 
-def goes_in_turn(pairs: np.ndarray, size: int, points: Points) -> bool:
-    """Whether these pairs, in order of play, all met once before any met again.
+def is_double_round_robin(games: Graph, points: Points, *, has_hosts: bool) -> bool:
+    """Whether these games, from host to guest and in order of play, can hardly be another plan.
 
-    No uneven schedule does so by chance. Football's may be out of turn by postponed games.
+    A round robin with some return games begins just as a double one does. Until most return games
+    are played, only football's custom tells, in a league of its usual size or after whole rounds.
     """
-    count = math.comb(size, 2)
-    met = len(np.unique(np.sort(pairs[:count]), axis=0))
-    return met >= count * (1 if points.per_game else SHARE_ON_SCHEDULE)
+    size, played, count = games.size, games.played, math.comb(games.size, 2)
+    pairs = np.column_stack([games.winner, games.loser])
+    _, repeats = np.unique(pairs if has_hosts else np.sort(pairs), axis=0, return_counts=True)
+    in_turn = len(np.unique(np.sort(pairs[:count]), axis=0)) / min(count, len(pairs))
+    is_football = not points.per_game
+    if repeats.max() > 2 - has_hosts or in_turn < (SHARE_ON_SCHEDULE if is_football else 1):
+        return False
+    if len(pairs) > 1.5 * count:
+        return True
+    if is_football and has_hosts and size in USUAL_LEAGUE:
+        is_one_group = games.components.max() == 1 or played.max() <= FEW_ROUNDS
+        returns = played - np.bincount(np.unique(np.sort(pairs), axis=0).ravel(), minlength=size)
+        return bool(is_one_group and returns.max() - np.median(returns) < FEW_ROUNDS)
+    return bool(is_football and has_hosts and len(pairs) >= count and np.ptp(played) <= size % 2)
 
 
 def is_basketball(games: Games) -> bool:

@@ -4,9 +4,10 @@ import numpy as np
 import polars as pl
 
 from graphrank.analysis.forecast.fixtures import hosts_first
-from graphrank.analysis.seasons.guesses import goes_in_turn, likely_meetings
+from graphrank.analysis.seasons.guesses import is_double_round_robin, likely_meetings
 from graphrank.core.errors import Answer, InputError, Undecided
 from graphrank.core.games import Games
+from graphrank.core.graph import Graph
 from graphrank.core.interface import option
 from graphrank.core.notes import inform, warn
 from graphrank.core.words import counted
@@ -67,16 +68,17 @@ def remaining(games: Games, rules: Rules, *, has_ended: bool) -> tuple[pl.DataFr
 def _guessed_meetings(size: int, known: pl.DataFrame, listed: int, rules: Rules) -> int | None:
     """How often each pair meets if the games show it, or None to add no games; else it asks."""
     hosted, has_hosts = _meetings(size, known), _has_hosts(known)
-    meetings = likely_meetings(hosted, has_hosts=has_hosts)
+    in_order = hosts_first(known).sort("date", nulls_last=True, maintain_order=True)
+    schedule = Graph.from_arrays(size, *in_order["first", "second"].to_numpy().T)
+    is_double = is_double_round_robin(schedule, rules.worth, has_hosts=has_hosts)
+    meetings = 2 if is_double else likely_meetings(hosted, has_hosts=has_hosts)
     if not meetings or not (missing := _rest_of_round_robin(size, known, meetings).height):
         return meetings
     # A long list may well be all that there is, and so may one that ends a single round robin.
     is_single = (hosted + hosted.T + np.eye(size) == 1).all()
     if 2 * listed > ROUNDS_OF_A_SHORT_LIST * size or (listed and is_single):
         return None
-    pairs = known.sort("date", nulls_last=True, maintain_order=True)["first", "second"].to_numpy()
-    is_double = meetings == 2 and (hosted.max() == 1 or not has_hosts)
-    if is_double and goes_in_turn(pairs, size, rules.worth):
+    if is_double:
         return meetings
     effect = f"Each pair meets {counted(meetings, 'time')}, which adds {counted(missing, 'game')}:"
     answers = [Answer(effect, {"round_robin": meetings})]

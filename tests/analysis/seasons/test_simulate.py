@@ -102,6 +102,43 @@ def test_a_schedule_that_may_be_uneven_is_not_completed_unasked(kept):
     assert (odds["points_high"] - odds["points"]).max() == 3
 
 
+def in_rounds(size, scale=1):
+    """A double round robin by the circle method, a round a week, with football's scores."""
+    rows, dice = [], np.random.default_rng(size)
+    for week in range(2 * size - 2):
+        order = [size - 1, *np.roll(range(size - 1), week)]
+        for pair in zip(order[: size // 2], order[::-1], strict=False):
+            day = datetime.date(2024, 8, 3) + datetime.timedelta(7 * week)
+            sides = (f"T{team}" for team in pair[:: 1 if week < size - 1 else -1])
+            rows.append((day, *sides, *map(int, dice.poisson(1.4 * scale, 2))))
+    return pl.DataFrame(rows, ["date", "home", "away", "home_score", "away_score"], orient="row")
+
+
+@pytest.mark.parametrize(
+    ("rows", "returns"),
+    [
+        (in_rounds(10), [45, 46, 47]),
+        (in_rounds(10), [45, 50, 55, 61, 67, 73]),
+        (in_rounds(10, scale=50), range(45, 55)),
+        (in_rounds(18), [*range(153, 200, 9), 154, 165]),
+    ],
+    ids=["some derbies", "scattered", "two rounds of basketball", "one team's many"],
+)
+def test_a_round_robin_with_some_return_games_is_asked_about(rows, returns):
+    with pytest.raises(Undecided, match="some pairs meet more often"):
+        simulate(pl.concat([rows[: len(rows) // 2], rows[list(returns)]]))
+
+
+@pytest.mark.parametrize(
+    ("size", "scale", "played"),
+    [(20, 1, 20), (20, 1, 104), (20, 1, 190), (20, 1, 213), (10, 1, 55), (10, 50, 71)],
+)
+def test_an_ordinary_double_round_robin_is_completed_unasked(run, tmp_path, size, scale, played):
+    in_rounds(size, scale).head(played).write_csv(path := tmp_path / "league.csv")
+    left = size * (size - 1) - played
+    assert f"takes {left} more games" in run("simulate", path, "--runs", 10).stderr
+
+
 def test_a_long_list_of_fixtures_gains_none():
     with pytest.warns(graphrank.GraphrankWarning, match="make 86 games"):
         simulate(ROWS.head(86))
