@@ -119,7 +119,6 @@ class LiveGraph:
                 whole = in_pools(set(damage.faults).intersection(pools_of(last)))
                 games = _together(games.where(~whole), last.where(whole))
             keywords = self._keywords | {"cypher": None, "parameters": None}  # already applied
-            games = replace(games, rules=stored_rules(connect()))
             try:
                 games = ruled(games, keywords, history=ALL_HISTORY)
             except InputError:  # all that is to be served is unfinished
@@ -144,7 +143,7 @@ def _together(games: Games, others: Games) -> Games:
         for name in ("competitors", "table", "fixtures", "rankings")
     )
     both = Games.of(*(pl.concat(part, how="diagonal_relaxed") for part in parts))
-    return replace(both, seasons=games.seasons, rules=others.rules)
+    return replace(both, seasons=games.seasons, rules=games.rules)
 
 
 def sharing_fits() -> AbstractContextManager[None]:

@@ -16,11 +16,12 @@ from graphrank.analysis.uncertainty.beliefs import history_for
 from graphrank.api.sources import RuledKeywords, Source, check_keywords, ruled
 from graphrank.core.errors import UsageError
 from graphrank.core.games import Games
-from graphrank.core.narrowing import as_date
+from graphrank.core.narrowing import as_date, pools_of
 from graphrank.core.options import Count, Option, Positive
 from graphrank.numerics.streams import seeded
 from graphrank.reading.formats import Tables
 from graphrank.reading.results import read
+from graphrank.rules.files import listed_conferences
 from graphrank.rules.keys import KEYS, Tiebreaks, overriding
 
 Runs = Annotated[Positive, Option(most_served=100_000)]
@@ -98,7 +99,8 @@ def table(source: Source = None, **keywords: Unpack[LeagueKeywords]) -> pl.DataF
         ('Brinewick', 14, 28.0)
     """
     options, rest = _apart(keywords)
-    return pl.concat(map(standings, leagues(ruled(source, rest), options)))
+    games, shown = _games(source, rest)
+    return pl.concat(map(standings, leagues(games, options))).filter(shown)
 
 
 def simulate(
@@ -144,8 +146,9 @@ def simulate(
         >>> round(odds["down"].sum(), 6)
         2.0
     """
-    _, seasons = _seasons(source, fixtures, keywords, zones=zones, round_robin=round_robin)
-    return pl.concat(prospects(s, s.play_out(runs, seeded(seed, "season"))) for s in seasons)
+    _, seasons, shown = _seasons(source, fixtures, keywords, zones=zones, round_robin=round_robin)
+    odds = (prospects(s, s.play_out(runs, seeded(seed, "season"))) for s in seasons)
+    return pl.concat(odds).filter(shown)
 
 
 def stakes(
@@ -179,20 +182,34 @@ def stakes(
         >>> graphrank.stakes("examples/football.csv", "Alder Town").height
         5
     """
-    games, seasons = _seasons(source, fixtures, keywords, zones=zones, round_robin=round_robin)
+    games, seasons, _ = _seasons(source, fixtures, keywords, zones=zones, round_robin=round_robin)
     season, team = season_with(seasons, games, name)
     return at_stake(season, season.play_out(runs, seeded(seed, "season")), team)
 
 
 def _seasons(
     source: Source, fixtures: Tables | None, keywords: LeagueKeywords, **more: object
-) -> tuple[Games, list[Season]]:
+) -> tuple[Games, list[Season], pl.Expr]:
     options, rest = _apart(keywords, **more)
     before = None if (day := rest.pop("before", None)) is None else as_date(day)
     history = history_for(None)
-    games = under_way(ruled(source, rest, history=history), before, history)
+    games, shown = _games(source, rest, history)
+    games = under_way(games, before, history)
     schedule = None if fixtures is None else read(fixtures, columns={"result": ""})
-    return games, seasons_of(games, options, before, schedule)
+    return games, seasons_of(games, options, before, schedule), shown
+
+
+def _games(source: Source, keywords: RuledKeywords, history: int = 0) -> tuple[Games, pl.Expr]:
+    """The games, and the rows to show. The rules place their conferences on all the games."""
+    name = keywords.pop("conference", None)
+    games = ruled(source, keywords, history=history)
+    if name is None:
+        return games, pl.lit(True)
+    for pool in pools_of(games, selected=True):
+        for conference in listed_conferences(games, *pool[:2]):
+            if conference.casefold() == name.strip().casefold():
+                return games, pl.col("conference") == conference
+    return ruled(games, {"conference": name}, history=history), pl.lit(True)
 
 
 def _apart(keywords: LeagueKeywords, **more: object) -> tuple[dict[str, Any], RuledKeywords]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, cast
 
 import polars as pl
@@ -56,6 +55,7 @@ def gather(
     only_for: Spec | None = None,
     keep_copies: bool = False,
     methods: Sequence[Spec] = (),
+    rules: Rulebook = None,
 ) -> Games:
     """The narrowed games of `source`, with `history` earlier seasons beside them, unselected.
 
@@ -97,6 +97,11 @@ def gather(
         from graphrank.reading.results import read
 
         games = read(source, competition=narrowing.get("competition"), **reading)
+    games = with_rules(games, rules)
+    if games.rules and narrowing.get("conference") is not None:
+        from graphrank.analysis.seasons.league import with_conferences
+
+        games = with_conferences(games)
     games = narrow(games, narrowing, history)
     if not games.selected.any():
         raise InputError(
@@ -111,10 +116,4 @@ def ruled(source: Source, keywords: Narrowing, **more: Any) -> Games:
     check_keywords(keywords, RuledKeywords)
     rest: dict[str, Any] = dict(keywords)
     rules = rest.pop("rules", None)
-    games = gather(source, cast(Narrowing, rest), **more)
-    if source is None:
-        from graphrank.store.database import connect
-        from graphrank.store.rules import stored_rules
-
-        games = replace(games, rules=stored_rules(connect()))
-    return with_rules(games, rules)
+    return gather(source, cast(Narrowing, rest), rules=rules, **more)

@@ -19,12 +19,14 @@ from graphrank.api.sources import Keywords, RuledKeywords, Source, gather, ruled
 from graphrank.core.choosing import one_season
 from graphrank.core.errors import InputError, UsageError
 from graphrank.core.file_names import is_file_name
+from graphrank.core.games import Games
 from graphrank.core.interface import option
-from graphrank.core.narrowing import Narrowing, as_date, narrow
+from graphrank.core.narrowing import Narrowing, as_date, narrow, pools_of
 from graphrank.core.options import Count, Day, MethodName, Option, Positive
 from graphrank.ratings.spec import parse_method
 from graphrank.ratings.table import DEFAULT_METHOD
 from graphrank.reading.lists import Listing, read_list, read_seeds
+from graphrank.rules.files import listed_conferences
 from graphrank.rules.keys import Style, Tiebreaks, overriding
 from graphrank.views.results import describe_selection, describe_selector, describe_tables
 
@@ -120,9 +122,19 @@ def bracket(
     history = max(seasons_needed(spec), history_for(spec))
     games = ruled(source, keywords, history=history)
     games = one_season(games, history, listed["season"].drop_nulls())
+    if seeds is None and keywords.get("conference") is not None:
+        _refuse_seeds_on_part(games)
     tournaments = brackets.set_up(games, listed, spec, options, timing)
     played = brackets.bracket(tournaments, runs, seed)
     return replace(played, teams=team_race(games, tournaments, runs, seed)).told_by(describe_tables)
+
+
+def _refuse_seeds_on_part(games: Games) -> None:
+    if any(listed_conferences(games, *pool[:2]) for pool in pools_of(games, selected=True)):
+        raise InputError(
+            "The rules seed on the games of all their conferences. Leave out "
+            f"{option('conference')}, or give {option('seeds')}."
+        )
 
 
 def select(

@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,7 +16,7 @@ from graphrank.core.errors import InputError, did_you_mean
 from graphrank.core.games import Games
 from graphrank.core.interface import in_use, option
 from graphrank.core.options import Option
-from graphrank.rules.keys import checked
+from graphrank.rules.keys import Conferences, Rules, checked
 
 Rulebook = Annotated[
     File | Mapping[str, Any] | None,
@@ -70,6 +71,13 @@ def stated(games: Games, competition: str, season: str, *, latest: bool = True) 
             f"later {option('season')}, or write that season's rules in a file."
         )
     return checked(found, " in the rules")
+
+
+def listed_conferences(games: Games, competition: str, season: str) -> Conferences:
+    """The rules' conferences; none in a season before the rules hold."""
+    with suppress(InputError):
+        return Rules(**stated(games, competition, season)).conferences
+    return {}
 
 
 def preset(name: str) -> dict[str, Any]:

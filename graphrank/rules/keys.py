@@ -14,6 +14,7 @@ from graphrank.core.options import Option, several
 
 Style = Literal["knockout", "groups", "baseball", "wrestling"]
 Tiebreaks = Annotated[str | Sequence[str], Option(flag="--tiebreak", metavar="RULE")]
+Conferences = Mapping[str, Mapping[str, Sequence[str]]]  # each one's teams, by division
 Check = Callable[[Any], Any]  # gives the value to use, or raises ValueError
 
 FIGURES = ["points", "share", "wins", "regulation-wins", "wins-before-shoot-out", "away-wins"]
@@ -169,7 +170,7 @@ class Rules:
     round_robin: int | None = _key(_whole(0, 100), "from 0 to 100 meetings")
     games: int | None = _key(*COUNT)
     by_conference: bool = _key(*FLAG, False)
-    conferences: Mapping[str, Mapping[str, Sequence[str]]] = _key(
+    conferences: Conferences = _key(
         _table(_divisions), "a list of teams for each conference, or for each of its divisions", {}
     )
 

@@ -36,6 +36,7 @@ from graphrank.store.columns import (
 from graphrank.store.copies import read_through_copies
 from graphrank.store.database import Database, ReadOnly, connect
 from graphrank.store.faults import Damage, Faults
+from graphrank.store.rules import stored_rules
 from graphrank.store.statements import statement
 from graphrank.store.strays import adopt_strays, find_strays
 from graphrank.store.subgraphs import Subgraph
@@ -86,6 +87,7 @@ def pull(
                 database, stored, nodes, names or columns, clock, types=TYPES, renew=keep_copies
             )
         games = assemble(stored, nodes, edges.frame, read_rankings(database, nodes))
+        games = replace(games, rules=stored_rules(database))
         faults = {**edges.faults, **faults}
         own = {pool: faults[pool] for pool in chosen_from(stored, narrowing) if pool in faults}
         if own or halves:

@@ -150,6 +150,25 @@ def test_each_run_fills_every_stage(season):
         assert (odds[fewer] <= odds[more]).all()
 
 
+@pytest.mark.parametrize(
+    ("ask", "more"),
+    [(graphrank.table, {}), (graphrank.simulate, {"before": "2024-12-01", "runs": 50})],
+)
+def test_a_conference_of_the_rules_is_its_rows_of_the_whole_league(season, ask, more):
+    own = ask(season, rules=RULES, conference="nfc", **more)
+    assert sorted(own["name"]) == sorted(TEAMS[16:])
+    assert own.equals(ask(season, rules=RULES, **more)[16:])
+    with pytest.raises(graphrank.GraphrankError, match="Choose from: AFC, NFC"):
+        ask(season, rules=RULES, conference="XFL")
+
+
+def test_other_commands_know_the_conferences_of_stored_rules(season, database):
+    graphrank.load(season, rules=RULES, recompute=False)
+    assert sorted(graphrank.rank(method="colley", conference="AFC")["name"]) == sorted(TEAMS[:16])
+    with pytest.raises(graphrank.GraphrankError, match="seed on the games of all"):
+        graphrank.bracket(conference="AFC")
+
+
 @pytest.mark.parametrize("before", ["2024-12-10", "2024-12-20"])
 def test_what_is_called_certain_comes_true(season, before):
     odds = graphrank.simulate(season, rules=RULES, before=before, runs=300)

@@ -22,8 +22,8 @@ from graphrank.core.naming import look_up
 from graphrank.core.narrowing import pools_of, seasons_in_order
 from graphrank.core.notes import inform, warn
 from graphrank.core.words import counted, listed
-from graphrank.rules.files import stated
-from graphrank.rules.keys import Points, Rules
+from graphrank.rules.files import listed_conferences, stated
+from graphrank.rules.keys import Conferences, Points, Rules
 
 ENDING = pl.col("result").replace_strict(
     {"OT": OVERTIME, "SO": SHOOT_OUT}, default=0, return_dtype=pl.Int8
@@ -164,10 +164,10 @@ def split(games: Games, rules: Rules) -> tuple[Games, Games]:
     )
 
 
-def _listing(rules: Rules) -> pl.DataFrame:
+def _listing(conferences: Conferences) -> pl.DataFrame:
     rows = [
         (spelling.strip(), conference, division or None)
-        for conference, divisions in rules.conferences.items()
+        for conference, divisions in conferences.items()
         for division, teams in divisions.items()
         for spelling in "|".join(teams).split("|")
     ]
@@ -177,7 +177,7 @@ def _listing(rules: Rules) -> pl.DataFrame:
 
 def with_members(games: Games, rules: Rules) -> Games:
     """With each team's `conference` and `group` as the rules list them, or else null."""
-    listing = _listing(rules)
+    listing = _listing(rules.conferences)
     found = look_up(games.competitors, listing["name"])
     members = listing.drop("name")[found["entry"]].with_columns(found["row"]).unique()
     if (twice := members.filter(pl.col("row").is_duplicated())).height:
@@ -186,6 +186,17 @@ def with_members(games: Games, rules: Rules) -> Games:
     teams = games.competitors.drop("conference").with_row_index("row")
     teams = teams.join(members, "row", "left", maintain_order="left")
     return replace(games, competitors=teams.select(*games.competitors.columns, "group"))
+
+
+def with_conferences(games: Games) -> Games:
+    """With the `conference` that each season's rules give a team, where they give it one."""
+    conference = games.competitors["conference"].clone()
+    teams = games.competitors.with_row_index("row")
+    for (competition, season), own in teams.group_by(POOL[:2]):
+        if (listing := _listing(listed_conferences(games, competition, season))).height:
+            found = look_up(own, listing["name"]).unique("row", keep="first").sort("row")
+            conference.scatter(own["row"][found["row"]], listing["conference"][found["entry"]])
+    return replace(games, competitors=games.competitors.with_columns(conference))
 
 
 def _league(games: Games, rules: Rules) -> League:
@@ -224,7 +235,7 @@ def _league(games: Games, rules: Rules) -> League:
     if len(strangers := games.competitors["name"][np.unique(sides[theirs & ~is_listed])]):
         raise InputError(
             f"The rules' `conferences` do not list {listed(strangers.to_list())}."
-            f"{did_you_mean(strangers[0], _listing(rules)['name'])} Add them there, or rename "
-            f"them with {option('aliases')}."
+            f"{did_you_mean(strangers[0], _listing(rules.conferences)['name'])} Add them there, "
+            f"or rename them with {option('aliases')}."
         )
     return league.where(pl.col("conference").is_not_null())
