@@ -122,7 +122,7 @@ def bracket(
     history = max(seasons_needed(spec), history_for(spec))
     games = ruled(source, keywords, history=history)
     games = one_season(games, history, listed["season"].drop_nulls())
-    if seeds is None and keywords.get("conference") is not None:
+    if listed.is_empty() and keywords.get("conference") is not None:
         _refuse_seeds_on_part(games)
     tournaments = brackets.set_up(games, listed, spec, options, timing)
     played = brackets.bracket(tournaments, runs, seed)
