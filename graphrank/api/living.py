@@ -18,6 +18,7 @@ from graphrank.core.file_watch import watching
 from graphrank.core.fits import fitting_once
 from graphrank.core.games import POOL, Games, Pool
 from graphrank.core.narrowing import ALL_HISTORY, Narrowing, choose_pools, in_pools, pools_of
+from graphrank.core.notes import Note, give, held_back
 from graphrank.merging.deciding import FEW
 from graphrank.store.catalogue import Catalogue, catalogue, unfinished
 from graphrank.store.clock import edit_clock, position
@@ -37,6 +38,7 @@ class Change(NamedTuple):
     games: Games | None  # None if the graph is empty
     graph: str = ""  # differs after any write to Neo4j, also to scores
     damaged: Mapping[Pool, str] = {}  # these pools are as they last were whole, and why
+    notes: Sequence[Note] = ()  # from reading the files
 
 
 class LiveFiles:
@@ -46,26 +48,29 @@ class LiveFiles:
         self._files, self._keywords = files, keywords
         self._watch = watching(files, keywords)
         self._size = 0
-        self._shrunk: tuple[Games, float] | None = None  # and when they are to be believed
+        self._shrunk: tuple[Change, float] | None = None  # and when they are to be believed
 
     def look(self) -> Change | None:
         """The games, if the files have changed. An error stands until the next change."""
         if self._watch.changed():
             self._shrunk = None
-            games = ruled(self._files, self._keywords, history=ALL_HISTORY)
+            with held_back() as notes:
+                games = ruled(self._files, self._keywords, history=ALL_HISTORY)
+            give(notes)
+            change = Change(games, notes=notes)
             lost = self._size - len(games)
             if lost > len(games) or lost > max(FEW, MUCH * self._size):
-                self._shrunk = games, time.monotonic() + SECONDS_SHRUNK
+                self._shrunk = change, time.monotonic() + SECONDS_SHRUNK
                 raise InputError(
                     f"The files have just lost {lost:,} of their {self._size:,} games, as if half "
                     f"written. If they stay so for {SECONDS_SHRUNK} seconds, they will be served."
                 )
         elif self._shrunk and time.monotonic() >= self._shrunk[1]:
-            games, self._shrunk = self._shrunk[0], None
+            change, self._shrunk = self._shrunk[0], None
         else:
             return None
-        self._size = len(games)
-        return Change(games)
+        self._size = len(change.games or ())
+        return change
 
     def tend(self) -> None:
         """Files need no care."""

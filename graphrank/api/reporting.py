@@ -1,42 +1,36 @@
-"""The report: one self-contained HTML file of a season's rankings."""
+"""The report: a site in one self-contained HTML file."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Unpack
+from urllib.parse import urlencode
 
-import polars as pl
-
-from graphrank.analysis.overview import Findings, examine, the_rest
-from graphrank.analysis.uncertainty.beliefs import history_for
-from graphrank.api.news import movers, upsets
-from graphrank.api.seasons import simulate, table
-from graphrank.api.sources import Keywords, RuledKeywords, Source, ruled
-from graphrank.api.wrestling import duals
+from graphrank.api.findings import GROUPS
+from graphrank.api.pages import Page
+from graphrank.api.site import MOST_POOLS, UNCUT, Edition, Site
+from graphrank.api.sources import RuledKeywords, Source, ruled
 from graphrank.core.atomic import File, replacing
-from graphrank.core.choosing import latest_pools
-from graphrank.core.errors import InputError, MethodError
+from graphrank.core.choosing import latest_of
+from graphrank.core.errors import InputError
 from graphrank.core.fits import fitting_once
-from graphrank.core.games import Games, Pool
-from graphrank.core.graph import Graph
+from graphrank.core.games import POOL, Pool
 from graphrank.core.interface import option
-from graphrank.core.narrowing import ALL_HISTORY, in_pools, pools_of, season_names, select_pools
-from graphrank.core.notes import held_back, inform, warn
-from graphrank.core.options import Count, MethodName, Methods, Option
-from graphrank.core.words import listed
-from graphrank.ratings.spec import parse_method, parse_methods
+from graphrank.core.narrowing import ALL_HISTORY, in_pools
+from graphrank.core.notes import give, held_back, inform, warn
+from graphrank.core.options import Count, MethodName, Option
+from graphrank.core.progress import progress
+from graphrank.core.season_order import Season
+from graphrank.ratings.spec import parse_methods
 from graphrank.ratings.table import DEFAULT_METHOD
-from graphrank.views.report import report_html
+from graphrank.views.pages.rendering import packed
 
-MOST_POOLS = 24
-LARGEST_TABLE = 40  # without conferences to divide it
-LARGEST_LEAGUE = 1_000
-
-Tables = dict[str, pl.DataFrame]
+MOST_GAMES_WITH_EARLIER = 10_000
+MOST_PAGES, MOST_RESULTS = 10_000, 200_000  # of competitors, and on their pages
+LETTERS_PACKED_TOGETHER = 1_000_000
 
 
 def report(
@@ -49,9 +43,9 @@ def report(
     seed: Count = 0,
     **keywords: Unpack[RuledKeywords],
 ) -> Path:
-    """Write one HTML file on each competition's latest season.
+    """Write the site that `serve` shows as one HTML file, which works offline.
 
-    It holds the ranking, how far to trust it, and charts, and it works offline. Nothing is stored.
+    It holds each competition's latest season, and earlier ones that fit. Nothing is stored.
 
     Args:
         source: Files, a DataFrame, a networkx graph or `Games`; None reads Neo4j.
@@ -59,7 +53,7 @@ def report(
         method: The rating method; `methods()` lists them.
         compare: The methods to show beside it, in place of the usual ones.
         title: The heading; by default the rules' title or the competition, and the season.
-        seed: The seed of the rank intervals.
+        seed: The seed of the rank intervals and the odds.
         **keywords: competition, season, division, conference, before, rules, and those of `read`.
 
     Returns:
@@ -76,84 +70,87 @@ def report(
     path = Path(output)
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The report is a web page, so end its name in .html, not '{path.name}'.")
-    with replacing(path) as draft:
-        findings, left_out = overview(source, method, compare, seed, keywords)
-        html = report_html(findings, title, keywords, left_out)
-        draft.write_text(html, encoding="utf-8", errors="backslashreplace")
+    with replacing(path) as draft, fitting_once():
+        with held_back() as notes:
+            whole = ruled(source, keywords | UNCUT, history=ALL_HISTORY)
+        give(notes)
+        asked = {"method": method, "compare": compare, "seed": seed}
+        site = Report(Edition.of(whole, notes, {**keywords, "title": title}), asked)
+        draft.write_text(site.html(), encoding="utf-8", errors="backslashreplace")
     return path
 
 
-@fitting_once()
-def overview(
-    source: Source, method: MethodName, compare: Methods, seed: int, keywords: Keywords
-) -> tuple[list[Findings], pl.DataFrame]:
-    """The findings on the latest season's largest pools, and the ranks of everyone else in it."""
-    spec, others = parse_method(method), parse_methods(compare)
-    games = ruled(source, keywords, history=max(map(history_for, [spec, *others])))
-    pools = latest_pools(games)
-    if len(pools_of(games, selected=True)) > len(pools):
-        seasons = listed(season_names(games, {pool.season for pool in pools} - {""}))
-        inform("Taking the latest season, %s; %s picks another.", seasons, option("season"))
-    if smaller := pools[MOST_POOLS:]:
-        warn("%d smaller pools get no page; %s picks one.", len(smaller), option("division"))
-    is_whole = all(keywords.get(part) is None for part in ("before", "conference", "cypher"))
-    findings = examine(games, pools[:MOST_POOLS], spec, others, seed)
-    wrestled = {found.pool[:2] for found in findings if found.rated.graph.kind == "Wrestler"}
-    schools = {
-        season: _answers(schools=partial(duals, games, competition=season[0], season=season[1]))
-        for season in wrestled
-        if keywords.get("division") is None
-    }
-    leagues = [found for found in findings if _is_league(found.rated.graph)]
-    tables = _news(games, leagues, method)
-    for found in leagues:
-        tables[found.pool] |= _standings(games, found, seed, is_whole)
-    findings = [
-        replace(found, season=schools.get(found.pool[:2]) or tables.get(found.pool, {}))
-        for found in findings
-    ]
-    return findings, the_rest(games, pools, findings)
+class Report(Site):
+    """It holds every page that a link leads to, and so makes links only to what it has room for."""
 
+    is_live = False
 
-def _is_league(graph: Graph) -> bool:
-    return graph.kind != "Wrestler" and graph.size <= LARGEST_LEAGUE
+    def __init__(self, edition: Edition, asked: Mapping[str, Any]) -> None:
+        super().__init__(edition, asked)
+        for other in parse_methods(asked["compare"]):
+            other.check(self.games)
+        self._linked: dict[str, tuple[str, Mapping[str, Any]]] = {"#": ("", {})}
+        self._pools, self._subjects = set(self._fitting()), cache(self._best)
 
+    def holds(self, season: Season, division: str | None, own: Mapping[str, str]) -> bool:
+        pool = self.seasons[season][0] if division is None else Pool(*season, division)
+        return pool in self._pools and all(each in self._subjects(season) for each in own.items())
 
-def _news(games: Games, leagues: Sequence[Findings], method: MethodName) -> dict[Pool, Tables]:
-    """Each league's latest week. Those whose weeks end on one day are asked about together."""
-    by_day = defaultdict(list)
-    for found in leagues:
-        by_day[found.pool[:2], max(found.timeline, default=found.pool)].append(found.pool)
-    news = {}
-    for pools in by_day.values():
-        own = select_pools(games, pools, ALL_HISTORY)
-        tables = _answers(upsets=partial(upsets, own, method), movers=partial(movers, own, method))
-        for pool in pools:
-            news[pool] = {name: table.filter(in_pools([pool])) for name, table in tables.items()}
-    return news
+    def address(self, path: str, query: Mapping[str, Any]) -> str:
+        address = f"#{path}?{urlencode(query)}".removesuffix("?")
+        self._linked[address] = path, query
+        return address
 
+    def html(self) -> str:
+        with held_back():
+            front = Page(self, "", {}).text(packs=list(self._packs()))
+        for season in {pool[:2] for pool in self._pools} & self.latest.items():
+            findings = self.findings(season)
+            give(findings.told)
+            for (name, *_), found in findings.kept.items():
+                give(note for note in found.notes if note[0] == logging.WARNING)
+                if found.error and name in ("table", "odds") and season[0] in self.games.rules:
+                    warn("the report has no %s. %s", name, found.error)
+        return front
 
-def _standings(games: Games, found: Findings, seed: int, is_whole: bool) -> Tables:
-    """A league's table and its odds, as far as they apply."""
-    has_rules = found.pool.competition in games.rules
-    is_large = found.rated.graph.size > LARGEST_TABLE and not has_rules
-    if is_large and not found.ranking["conference"].count():
-        return {}
-    own = select_pools(games, [found.pool], ALL_HISTORY)
-    asked = {"table": partial(table, own, by_conference=is_large)}
-    if is_whole and (has_rules or own.competitors["selected"].gather(own.fixtures["first"]).any()):
-        asked["odds"] = partial(simulate, own, seed=seed, by_conference=is_large)
-    return _answers(has_rules, **asked)
+    def _packs(self) -> Iterator[str]:
+        done, pages, size = 0, {}, 0
+        with progress("Writing pages"):
+            while waiting := list(self._linked.items())[done:]:
+                for address, (path, query) in waiting:
+                    pages[address] = Page(self, path, query).text(bare=True)
+                    if (size := size + len(pages[address])) > LETTERS_PACKED_TOGETHER:
+                        yield packed(pages)
+                        pages, size = {}, 0
+                done += len(waiting)
+        yield packed(pages)
 
+    def _fitting(self) -> list[Pool]:
+        """The latest seasons' largest pools, and then whole earlier seasons while they fit."""
+        pools = latest_of(self.sizes)
+        if smaller := pools[MOST_POOLS:]:
+            warn("%d smaller pools get no page; %s picks one.", len(smaller), option("division"))
+            return pools[:MOST_POOLS]
+        played = self.games.competitors.select(POOL)[self.games.table["winner"]]
+        for season in (each for each in reversed(self.seasons) if each not in self.latest.items()):
+            more = [*pools, *self.seasons[season]]
+            if more[MOST_POOLS:] or played.filter(in_pools(more)).height > MOST_GAMES_WITH_EARLIER:
+                inform(
+                    "Season %s and those before it do not fit; %s picks one.",
+                    season[1],
+                    option("season"),
+                )
+                break
+            pools = more
+        return pools
 
-def _answers(say_why_not: bool = False, /, **asked: Callable[[], Any]) -> Tables:
-    """The tables of those questions that these games can answer."""
-    tables = {}
-    for name, question in asked.items():
-        try:
-            with held_back():
-                tables[name] = question()
-        except (InputError, MethodError) as error:  # as when the games have no dates
-            if say_why_not:
-                warn("the %s is left out. %s", name.replace("odds", "forecast"), error)
-    return tables
+    def _best(self, season: Season) -> set[tuple[str, str]]:
+        """The competitors of a season that get a page, and their groups."""
+        rows = (rows[0] for rows in self.findings(season).people.values())
+        held = sorted((r for r in rows if r["pool"] in self._pools), key=lambda r: r["rank"] or 1e9)
+        subjects, results = set[tuple[str, str]](), 0
+        for row in held[:MOST_PAGES]:
+            if (results := results + row["played"]) > MOST_RESULTS and subjects:
+                break
+            subjects |= {("id", row["id"]), *(("among", row[part]) for part in GROUPS)}
+        return subjects

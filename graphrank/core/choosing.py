@@ -34,12 +34,17 @@ def latest_of(sizes: Mapping[Pool, int]) -> list[Pool]:
 
 def latest_pools(games: Games) -> list[Pool]:
     """The selected pools of each competition's latest season with rated games, largest first."""
+    return latest_of(sizes_of(games))
+
+
+def sizes_of(games: Games) -> dict[Pool, int]:
+    """How many have a rated game in each selected pool that has any, in order of season."""
     playing = games.competitors[games.table.filter(COUNTS).unpivot(SIDES)["value"].unique()]
     sizes = playing.filter("selected").group_by(POOL).len().rows()
     if not sizes:
         raise InputError(NOTHING_RATED)
     size_of = {Pool(*pool): size for *pool, size in sizes}
-    return latest_of({pool: size_of[pool] for pool in games.in_order(size_of)})
+    return {pool: size_of[pool] for pool in games.in_order(size_of)}
 
 
 def one_season(games: Games, history: int, among: Iterable[str] = ()) -> Games:

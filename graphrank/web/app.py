@@ -14,11 +14,13 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from graphrank.api.living import LiveGraph
-from graphrank.views.pages.live import pages as live
+from graphrank.views.pages.rendering import policy, render, with_status
 from graphrank.web import pages, records
 from graphrank.web.questions import Question
 from graphrank.web.service import Service
 from graphrank.web.workers import Answer, refusal
+
+UNFRAMED = "; frame-ancestors 'none'"
 
 
 def application(service: Service, hosts: Collection[str], *, public: bool) -> ASGIApp:
@@ -28,6 +30,7 @@ def application(service: Service, hosts: Collection[str], *, public: bool) -> AS
         version=version("graphrank"),
         description="Each address gives the records that its command prints with `--format json`.",
         redoc_url=None,
+        servers=[{"url": "."}],
         swagger_ui_parameters={"validatorUrl": None},
     )
     stored = isinstance(service.source, LiveGraph)
@@ -45,12 +48,21 @@ def application(service: Service, hosts: Collection[str], *, public: bool) -> AS
     async def health() -> dict[str, Any]:
         return service.health()
 
-    @app.get("/live.js", include_in_schema=False)
-    async def script() -> Response:
-        return Response(live.SCRIPT, media_type="text/javascript")
+    @app.get("/status", include_in_schema=False)
+    async def status(request: Request) -> dict[str, str]:
+        """What an open page asks every second."""
+        return {"version": service.version, "notice": service.notice(request.query_params)}
+
+    @app.exception_handler(404)
+    async def lost(request: Request, _: Exception) -> Response:
+        if request.url.path.startswith("/api/"):
+            return _response(refusal(404, "There is no such address. /docs lists them."), {})
+        return _page(service, request, refusal(404, "There is no page at this address."), {})
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         if _is_ours(Headers(scope=scope).get("host", ""), hosts, public):
+            if scope["path"] == "/docs":
+                scope["root_path"] = "."  # its addresses are then relative, as a proxy needs
             return await app(scope, receive, send)
         message = "The service does not answer to this name. Start it with --allow-host NAME."
         await _response(refusal(400, message), {})(scope, receive, send)
@@ -59,25 +71,32 @@ def application(service: Service, hosts: Collection[str], *, public: bool) -> AS
 
 
 def _endpoint(service: Service, question: Question) -> Callable[[Request], Awaitable[Response]]:
-    framing = "" if question.path.startswith("/embed/") else "; frame-ancestors 'none'"
-    policy = (live.policy() if question.is_page else "default-src 'none'") + framing
-
     async def endpoint(request: Request) -> Response:
         version = service.version
         answer = await service.answer(question, request.query_params.multi_items())
-        headers = {"Content-Security-Policy": policy}
-        trouble, age = service.staleness(request.query_params) or ("", None)
-        if age is not None:
-            headers |= {"Graphrank-Stale": trouble, "Graphrank-Age": str(age)}
+        headers = {"Content-Security-Policy": "default-src 'none'" + UNFRAMED}
+        if stale := service.staleness(request.query_params):
+            headers |= {"Graphrank-Stale": stale[0], "Graphrank-Age": str(stale[1])}
         if question.is_page:
-            if answer.status != 200:
-                page = live.failure(json.loads(answer.body)["error"]).encode()
-                answer = answer._replace(media_type=records.MEDIA["html"], body=page)
-            body = live.with_status(answer.body, version, trouble, age)
-            answer = answer._replace(body=body)
+            return _page(service, request, answer, headers, version)
         return _response(answer, headers)
 
     return endpoint
+
+
+def _page(
+    service: Service, request: Request, answer: Answer, headers: dict[str, str], version: str = ""
+) -> Response:
+    """A refusal becomes a page too, with the search at hand."""
+    path, asked = request.url.path, request.query_params
+    if answer.status != 200 and answer.media_type != records.MEDIA["html"]:
+        message, root = json.loads(answer.body)["error"], "./" + "../" * (path.count("/") - 1)
+        page = render("failure", message=message, root=root, typed=asked.get("name", ""))
+        answer = answer._replace(media_type=records.MEDIA["html"], body=page.encode())
+    framing = "" if path.startswith("/embed/") else UNFRAMED
+    headers["Content-Security-Policy"] = policy(live=True) + framing
+    body = with_status(answer.body, version or service.version, service.notice(asked))
+    return _response(answer._replace(body=body), headers)
 
 
 def _response(answer: Answer, headers: dict[str, str]) -> Response:

@@ -1,104 +1,42 @@
 """The addresses of the pages."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
-import polars as pl
+from cachetools import LRUCache, cached
 
-import graphrank
 from graphrank.api.commands import COMMANDS
-from graphrank.api.declarations import declaration
-from graphrank.api.reporting import overview
-from graphrank.api.sources import gather
-from graphrank.core.choosing import latest_pools
-from graphrank.core.errors import InputError
-from graphrank.core.games import Games, Pool
-from graphrank.core.interface import naming
-from graphrank.core.narrowing import ALL_HISTORY, Narrowing, in_pools, select_pools
-from graphrank.views.pages.live import pages
-from graphrank.web.questions import Question
-from graphrank.web.records import MEDIA, present
+from graphrank.api.pages import PAGES, Page
+from graphrank.api.site import Edition, Site
+from graphrank.core.games import POOL
+from graphrank.core.options import Option
+from graphrank.web.questions import Question, Reply
+from graphrank.web.records import MEDIA
 
-Keywords = dict[str, Any]
-HOME = ("ranking", "chosen", "trust", "standings", "upsets", "movers", "schools", "timeline")
-NETWORK = ("network", "links", "methods")
+# Every page takes these and carries them on, so that a deduction or a day holds for all.
+SHARED = {name: each for name, each in COMMANDS["simulate"].options.items() if name != "stakes"}
+SHARED["method"] = COMMANDS["rank"].options["method"]
+PAIRING = [COMMANDS["predict"].options[name] for name in ("first", "second", "site", "players")]
+OWN = {"competitor": [Option("name"), Option("id")], "matchup": PAIRING}
+MOST_SITES_KEPT = 2
 
 
-def _ranking(names: Sequence[str], games: Games, keywords: Keywords) -> str:
-    findings, left_out = _overview(games, **keywords)
-    return pages.ranking(findings, left_out, keywords, names)
+def _page(path: str, edition: Edition, given: dict[str, Any]) -> Reply:
+    carried = {name: given.pop(name) for name in SHARED if name in given and name not in POOL}
+    page = Page(_site(edition, carried), path, given)
+    text = page.text()
+    return Reply(MEDIA["json" if path == "names" else "html"], text, page.status, not page.sequel)
 
 
-@lru_cache(1)
-def _overview(games: Games, method: str, **narrowing: Any) -> Any:
-    return overview(games, method, (), 0, narrowing)  # type: ignore[arg-type]
+# A site that is kept holds on to its edition, so no other edition can have that one's id.
+@cached(LRUCache(MOST_SITES_KEPT), key=lambda edition, carried: (id(edition), repr(carried)))
+def _site(edition: Edition, carried: dict[str, Any]) -> Site:
+    return Site(edition, carried)
 
 
-def _latest(games: Games, keywords: Keywords) -> list[Pool]:
-    narrowing: Any = {part: keywords.get(part) for part in Narrowing.__annotations__}
-    return latest_pools(gather(games, narrowing))
+def _question(path: str) -> Question:
+    options = [*SHARED.values(), Option("among"), Option("more", kind=int), *OWN.get(path, ())]
+    return Question(f"/{path}", f"/{path}", options, partial(_page, path), is_page=True)
 
 
-def _table(games: Games, keywords: Keywords) -> str:
-    latest = select_pools(games, _latest(games, keywords), ALL_HISTORY)
-    return pages.table(games, graphrank.table(latest, **keywords), keywords)
-
-
-def _odds(games: Games, keywords: Keywords) -> str:
-    return pages.season_odds(games, graphrank.simulate(games, **keywords), keywords)
-
-
-def _competitor(games: Games, keywords: Keywords) -> str:
-    explanation = graphrank.explain(games, **keywords)
-    own = {name: value for name, value in keywords.items() if name != "name"}
-    own |= {part: name for part, name in explanation.pool._asdict().items() if name}
-    history = pl.DataFrame()
-    with suppress(InputError):  # games without dates have no history
-        history = graphrank.history(games, keywords["name"], **own)
-    return pages.competitor(explanation, history, keywords)
-
-
-def _matchup(games: Games, keywords: Keywords) -> str:
-    latest = games.competitors.filter(in_pools(_latest(games, keywords)))
-    names = latest["name"].unique().sort().to_list()
-    if not {"first", "second"} <= keywords.keys():
-        return pages.matchup(names, None, None, keywords)
-    forecast, evidence = graphrank.predict(games, **keywords), None
-    rest = {name: keywords[name] for name in keywords.keys() - {"first", "second", "site"}}
-    with suppress(InputError):  # a side that has not played yet
-        evidence = graphrank.explain(
-            games, keywords["first"], versus=keywords["second"], **rest
-        ).versus
-    return pages.matchup(names, forecast, evidence, keywords)
-
-
-def _html(
-    page: Callable[[Games, Keywords], str], name: str, games: Games | None, given: Keywords
-) -> tuple[str, str]:
-    command = COMMANDS[name]
-    with naming(command.names):
-        keywords = dict(command.call(given).keywords)
-        del keywords["source"]
-        if method := command.options.get("method"):
-            keywords.setdefault("method", method.default)
-        return MEDIA["html"], page(present(games), keywords)
-
-
-def _page(path: str, page: Callable[[Games, Keywords], str], name: str, *only: str) -> Question:
-    """A page that takes the options of a command's own function, or only some of them."""
-    command = COMMANDS[name]
-    options = [command.options[each] for each in only or declaration(command.function).options]
-    return Question(path, path, options, partial(_html, page, name), is_page=True)
-
-
-RATING = ("method", *Narrowing.__annotations__)
-QUESTIONS = (
-    _page("/", partial(_ranking, HOME), "rank", *RATING),
-    _page("/network", partial(_ranking, NETWORK), "rank", *RATING),
-    _page("/table", _table, "table"),
-    _page("/odds", _odds, "simulate"),
-    _page("/competitor", _competitor, "explain", "name", *RATING),
-    _page("/matchup", _matchup, "predict"),
-)
+QUESTIONS = [_question(path) for path in (*PAGES, "competitor", "names")]

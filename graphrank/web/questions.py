@@ -3,17 +3,26 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from graphrank.api.site import Edition
 from graphrank.core.errors import UsageError, did_you_mean
 from graphrank.core.options import Option
 
 MOST_REPEATS = 50
 LONGEST_TEXT = 500
 
-Work = Callable[[Any, dict[str, Any]], tuple[str, str]]  # to the media type and the text
+
+class Reply(NamedTuple):
+    media_type: str
+    text: str
+    status: int = 200
+    lasting: bool = True  # the same question would get it again
+
+
+Work = Callable[[Edition, dict[str, Any]], Reply]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +41,11 @@ class Question:
     @cached_property
     def _checks(self) -> Mapping[str, TypeAdapter[Any]]:
         return {name: TypeAdapter(_type(each)) for name, each in self.options.items()}
+
+    def heeded(self, pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+        """A page passes over the parameters that other sites add to a shared link."""
+        known = {each.name for each in self.declared}
+        return [pair for pair in pairs if not self.is_page or pair[0].replace("_", "-") in known]
 
     def keywords(self, pairs: Iterable[tuple[str, str]]) -> dict[str, Any]:
         """The checked values for `work`, by name. A form's blank field is no value."""

@@ -9,16 +9,17 @@ import polars as pl
 import graphrank
 from graphrank.api.commands import COMMANDS
 from graphrank.api.living import pools_in
+from graphrank.api.site import Edition, present
 from graphrank.core.errors import InputError
-from graphrank.core.games import POOL, Games
+from graphrank.core.games import POOL
 from graphrank.core.interface import naming
 from graphrank.core.narrowing import Narrowing
 from graphrank.core.options import Option
 from graphrank.core.query_library import library
-from graphrank.views.pages.live.pages import embedded
+from graphrank.views.pages.rendering import embedded
 from graphrank.views.prospects import in_words
 from graphrank.views.tables import render, tidied
-from graphrank.web.questions import Question
+from graphrank.web.questions import Question, Reply
 
 MEDIA = {
     "json": "application/json",
@@ -55,43 +56,37 @@ def questions(*, stored: bool) -> Iterator[Question]:
         yield Question(f"/api/query/{name}", query.title, [*options, *FORMATS], work, of_graph=True)
 
 
-def present(games: Games | None) -> Games:
-    if games is None:
-        raise InputError("The graph holds no games. `graphrank load FILE` stores some.")
-    return games
-
-
-def _records(name: str, games: Games | None, keywords: dict[str, Any]) -> pl.DataFrame:
+def _records(name: str, edition: Edition, keywords: dict[str, Any]) -> pl.DataFrame:
     with naming(COMMANDS[name].names):
         call = COMMANDS[name].call(keywords)
-        table: pl.DataFrame = call.records(call(source=present(games)))
+        table: pl.DataFrame = call.records(call(source=present(edition.games)))
     return table
 
 
-def _command(name: str, games: Games | None, keywords: dict[str, Any]) -> tuple[str, str]:
+def _command(name: str, edition: Edition, keywords: dict[str, Any]) -> Reply:
     form = _form(keywords)
-    return _written(_records(name, games, keywords), *form)
+    return _written(_records(name, edition, keywords), *form)
 
 
-def _embed(name: str, games: Games | None, keywords: dict[str, Any]) -> tuple[str, str]:
+def _embed(name: str, edition: Edition, keywords: dict[str, Any]) -> Reply:
     top = keywords.pop("top", TOP.default)
-    table = _records(name, games, keywords)
+    table = _records(name, edition, keywords)
     table = in_words(table) if "clinched" in table else table
-    return MEDIA["html"], embedded(f"graphrank {name}", _bounded(_tidied(table, top)))
+    return Reply(MEDIA["html"], embedded(f"graphrank {name}", _bounded(_tidied(table, top))))
 
 
-def _list(stored: bool, games: Games | None, keywords: dict[str, Any]) -> tuple[str, str]:
+def _list(stored: bool, edition: Edition, keywords: dict[str, Any]) -> Reply:
     form = _form(keywords)
     if not stored:
-        return _written(pools_in(present(games), cast(Narrowing, keywords)), *form)
+        return _written(pools_in(present(edition.games), cast(Narrowing, keywords)), *form)
     return _written(graphrank.pools(**keywords), *form)
 
 
-def _library(_: Games | None, keywords: dict[str, Any]) -> tuple[str, str]:
+def _library(_: Edition, keywords: dict[str, Any]) -> Reply:
     return _written(graphrank.query(), *_form(keywords))
 
 
-def _query(name: str, stored: bool, _: Games | None, keywords: dict[str, Any]) -> tuple[str, str]:
+def _query(name: str, stored: bool, _: Edition, keywords: dict[str, Any]) -> Reply:
     if not stored:
         raise InputError("Queries need Neo4j. Load the files, and start the service without them.")
     form = _form(keywords)
@@ -103,9 +98,9 @@ def _form(keywords: dict[str, Any]) -> tuple[str, int]:
     return keywords.pop("format", "json"), keywords.pop("top", TOP.default)
 
 
-def _written(table: pl.DataFrame, output_format: str, top: int) -> tuple[str, str]:
+def _written(table: pl.DataFrame, output_format: str, top: int) -> Reply:
     table = _tidied(table, top) if output_format in ("markdown", "html") else table
-    return MEDIA[output_format], render(_bounded(table), output_format)
+    return Reply(MEDIA[output_format], render(_bounded(table), output_format))
 
 
 def _tidied(table: pl.DataFrame, top: int) -> pl.DataFrame:

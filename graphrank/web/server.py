@@ -10,6 +10,7 @@ from contextlib import closing
 from typing import Annotated, Unpack
 
 from graphrank.api.living import LiveFiles, LiveGraph
+from graphrank.api.site import UNCUT
 from graphrank.api.sources import RuledKeywords, check_keywords
 from graphrank.core.atomic import File
 from graphrank.core.errors import GraphrankError, InputError
@@ -27,6 +28,7 @@ def serve(
         File | Sequence[File] | None, Option(positional=True, repeated=True, metavar="[FILES]...")
     ] = None,
     *,
+    title: str | None = None,
     host: str = "127.0.0.1",
     port: Count = 8000,
     allow_host: str | Sequence[str] = (),
@@ -40,6 +42,7 @@ def serve(
 
     Args:
         source: Without FILES, it serves Neo4j. In Python, these are paths of files or folders.
+        title: The heading; by default the rules' title or the competition, and the season.
         host: The address to listen on. The default lets only this machine ask.
         port: The port to listen on; 0 takes a free one.
         allow_host: Names by which others may reach the service, such as that of a proxy.
@@ -71,9 +74,9 @@ def serve(
     is_stored = source is None or (isinstance(source, Sequence) and not source)
     stop = stop or threading.Event()
     with _listening(host, port) as listener:
-        service = Service(
-            LiveGraph(keywords) if is_stored else LiveFiles(paths_in(source), keywords)
-        )
+        uncut = keywords | UNCUT
+        live = LiveGraph(uncut) if is_stored else LiveFiles(paths_in(source), uncut)
+        service = Service(live, {**keywords, "title": title})
         bound, port, *_ = listener.getsockname()
         hosts = {name.lower() for name in ("localhost", host, *several(allow_host))}
         app = application(service, hosts, public=not ipaddress.ip_address(bound).is_loopback)
@@ -93,6 +96,7 @@ def serve(
         try:
             with closing(service.workers), hushed():
                 address = f"http://{f'[{bound}]' if ':' in bound else bound}:{port}"
+                service.workers.wait_for_one()
                 inform("Serving at %s, with the API at %s/docs.", address, address)
                 if on_start:
                     on_start(address)

@@ -9,8 +9,10 @@ from typing import Any
 from cachetools import LRUCache
 
 from graphrank.api.living import LiveFiles, LiveGraph
+from graphrank.api.site import Edition
 from graphrank.core.errors import GraphrankError
 from graphrank.core.notes import inform, warn
+from graphrank.core.words import counted
 from graphrank.web.questions import Question
 from graphrank.web.workers import Answer, Snapshot, Workers, refusal
 
@@ -22,11 +24,12 @@ BYTES_FOR_AN_ENTRY = 50_000  # at least, which also bounds the number of entries
 class Service:
     """`look` runs in one thread, and `answer` in the event loop of another."""
 
-    def __init__(self, source: LiveFiles | LiveGraph) -> None:
-        self.source = source
+    def __init__(self, source: LiveFiles | LiveGraph, said: Mapping[str, Any] = {}) -> None:
+        """`said` are the keywords of `serve`."""
+        self.source, self._said = source, said
         while (change := source.look()) is None:  # a file is being written
             time.sleep(0.1)
-        self._state = Snapshot(change.games), change.graph
+        self._state = Snapshot(Edition.of(change.games, change.notes, self._said)), change.graph
         self._confirmed = time.time()
         self._trouble: str | None = None
         # Why each such pool is old, and when it last was whole.
@@ -39,7 +42,7 @@ class Service:
         """Take up a change. If it cannot be read, keep what we have, and say so once."""
         try:
             if change := self.source.look():
-                snapshot = Snapshot(change.games)
+                snapshot = Snapshot(Edition.of(change.games, change.notes, self._said))
                 is_new = snapshot.version != self.version
                 self._state = snapshot if is_new else self._state[0], change.graph
                 self._damaged = {
@@ -71,6 +74,14 @@ class Service:
                 return why, int(time.time() - since)
         return None
 
+    def notice(self, asked: Mapping[str, str]) -> str:
+        """What a page says of its `staleness`."""
+        if not (stale := self.staleness(asked)):
+            return ""
+        trouble, age = stale
+        ago = counted(age, "second") if age < 120 else counted(age // 60, "minute")
+        return f"These are the results as they stood {ago} ago, because {trouble}."
+
     def health(self) -> dict[str, Any]:
         """The cause in full is only in the log, as it may quote a file or name a server."""
         stale = self.staleness({"competition": ""})  # of no pool in particular
@@ -89,6 +100,7 @@ class Service:
     async def answer(self, question: Question, pairs: Sequence[tuple[str, str]]) -> Answer:
         """Those who ask the same at once share one piece of work."""
         snapshot, graph = self._state
+        pairs = question.heeded(pairs)
         key = question.path, snapshot.version, graph * question.of_graph, *pairs
         if (kept := self._kept.get(key)) is not None:
             return kept

@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from graphrank.api.living import only_looking, sharing_fits
+from graphrank.api.site import Edition
 from graphrank.core.errors import GraphrankError, StoreError
-from graphrank.core.games import Games
 from graphrank.core.interface import Interface, speaking
 from graphrank.core.notes import held_back, warn
 from graphrank.core.parallel import end_with
@@ -46,8 +46,8 @@ def refusal(status: int, message: str, *, lasting: bool = False) -> Answer:
 class Snapshot:
     """One state of the games, in a private file that the workers read once."""
 
-    def __init__(self, games: Games | None) -> None:
-        content = pickle.dumps(games)
+    def __init__(self, edition: Edition) -> None:
+        content = pickle.dumps(edition)
         self.version = hashlib.sha256(content).hexdigest()[:16]
         with tempfile.NamedTemporaryFile(prefix="graphrank-", delete=False) as file:
             self.path = Path(file.name)
@@ -63,8 +63,10 @@ class Workers:
         self._waiting, self._closed = 0, False
         for number in reversed(range(WORKERS)):
             self._free.put_nowait(number)
-        for process in self._processes[:2]:
-            process.submit(int)
+        self._started = [process.submit(int) for process in self._processes[:2]]
+
+    def wait_for_one(self) -> None:
+        self._started[0].result()
 
     async def answer(self, work: Work, snapshot: Snapshot, keywords: dict[str, Any]) -> Answer:
         if self._waiting >= MOST_WAITING:
@@ -114,6 +116,7 @@ class Workers:
 
 def _process() -> Any:
     settings = {"GRAPHRANK_WORKERS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    settings["LOKY_MAX_MEMORY_LEAK_SIZE"] = "2e9"  # the fits that a worker keeps are no leak
     return ProcessPoolExecutor(
         1, initializer=_begin, initargs=(os.getpid(),), timeout=IDLE_SECONDS, env=settings
     )
@@ -129,7 +132,7 @@ def _begin(service: int) -> None:
 def _answer(work: Work, path: Path, keywords: dict[str, Any]) -> Answer:
     with speaking(Interface("http")), held_back() as notes, sharing_fits(), only_looking():
         try:
-            media_type, text = work(_games(path), keywords)
+            reply = work(_edition(path), keywords)
         except StoreError:
             return refusal(503, "The database cannot answer. /health says how it is.")
         except GraphrankError as error:
@@ -137,10 +140,11 @@ def _answer(work: Work, path: Path, keywords: dict[str, Any]) -> Answer:
     caveats = list(dict.fromkeys(note for level, note in notes if level == logging.WARNING))
     while len(json.dumps(caveats)) > MOST_LETTERS_OF_NOTES:
         caveats.pop()
-    return Answer(200, media_type, text.encode(errors="backslashreplace"), json.dumps(caveats))
+    body = reply.text.encode(errors="backslashreplace")
+    return Answer(reply.status, reply.media_type, body, json.dumps(caveats), reply.lasting)
 
 
 @lru_cache(1)
-def _games(path: Path) -> Games | None:
-    games: Games | None = pickle.loads(path.read_bytes())
-    return games
+def _edition(path: Path) -> Edition:
+    edition: Edition = pickle.loads(path.read_bytes())
+    return edition

@@ -1,7 +1,6 @@
 """A rules file: its mistakes, its seasons, and the commands that read it."""
 
 import json
-import re
 from pathlib import Path
 
 import polars as pl
@@ -103,7 +102,8 @@ def test_ten_lines_set_the_table_the_odds_and_the_page(tmp_path):
     assert odds["down"].sum() == pytest.approx(2)
     page = graphrank.report(FOOTBALL, tmp_path / "page.html", rules=RULES).read_text("utf-8")
     assert "<title>Vale League rankings" in page
-    assert {"deducted", "down"} <= set(re.findall(r"<th\b[^>]*>(\w+)", page.lower()))
+    assert "2 deducted" in page
+    assert ">Down</button>" in page
 
 
 def test_load_stores_the_rules_with_the_competition(database):

@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -179,7 +180,7 @@ def test_the_pages_follow_a_rules_file(serving, football, eventually, tmp_path):
     (path := tmp_path / "rules.toml").write_text('title = "Vale <b>"\nzones = { drop = 10 }\n')
     with serving(football, "--rules", path) as client:
         for page in ("/", "/table", "/odds"):
-            assert "<title>Vale &lt;b&gt; " in client.get(page).text
+            assert re.search("<title>.*Vale &lt;b&gt;", client.get(page).text)
         assert "drop" in client.get("/api/simulate?runs=9").json()[0]
         path.write_text("points = [30, 0, 0]\n")
         eventually(lambda: client.get("/api/table").json()[0]["points"] == 330)

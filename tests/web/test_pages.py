@@ -1,92 +1,191 @@
-"""The service's pages, in Chromium."""
+"""The service's pages, in real browsers."""
 
+import re
+import time
+
+import numpy as np
+import polars as pl
 import pytest
 from playwright.sync_api import expect
 
+import graphrank
+from tests.browsing import names, watched
 from tests.chromium import chromium
+from tests.firefox import firefox
 
 
 @pytest.fixture(scope="module")
-def tab(service):
+def tab():
     with chromium() as browser:
-        yield browser.new_page(
-            base_url=str(service.base_url), viewport={"width": 390, "height": 800}
-        )
+        yield browser.new_page(viewport={"width": 390, "height": 800})
 
 
 @pytest.fixture
-def page(tab, service):
-    """It fails if a script does, if a name runs as one, or if anything is asked of another site."""
-    faults = []
-    listeners = {
-        "pageerror": lambda error: faults.append(error),
-        "console": lambda message: "Content Security" in message.text and faults.append(message),
-        "request": lambda sent: (
-            sent.url.startswith((str(service.base_url), "data:")) or faults.append(sent.url)
-        ),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-    yield tab
-    assert tab.evaluate("window.hacked") is None
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert faults == []
+def visit(tab, service):
+    with watched(tab, "http://127.0.0.1:") as page:
+
+        def visit(address, client=service):
+            page.status = page.goto(f"{client.base_url}{address}").status
+            return page
+
+        yield visit
+        page.goto("about:blank")
 
 
-def test_the_ranking_leads_to_a_competitor_and_on_to_a_forecast(page, odd_name):
-    page.goto("/")
-    expect(page.locator(".standings tbody tr")).to_have_count(10)
-    page.locator(".ranking").get_by_role("button", name=odd_name).click()
-    page.get_by_role("link", name="All games, history and reasons").click()
+def test_a_reader_gets_about_and_on_to_a_forecast(visit, odd_name, football):
+    page = visit("/?fbclid=1&utm_source=mail")
+    expect(page.locator("#table tbody tr")).to_have_count(10)
+    page.locator("#ranking").get_by_role("link", name=odd_name).click()
     expect(page.locator("h1")).to_have_text(odd_name)
-    expect(page.get_by_label("Games").locator("tbody tr")).to_have_count(14)
-    expect(page.locator(".timeline polyline")).to_have_count(1)
+    expect(page.locator("#results tbody tr")).to_have_count(14)
+    expect(page.locator("#timeline polyline")).to_have_count(1)
+    for tab, mark in [("Table", ".chip"), ("Odds", ".heat-map"), ("Network", "circle")]:
+        page.locator("nav").get_by_role("link", name=tab).click()
+        expect(page.locator("h1")).to_have_text(tab)
+        assert page.locator(f"main {mark}").count()
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    page.fill("#search", "holin")
+    page.locator("#found a").first.click()
+    expect(page.locator("h1")).to_have_text("Hollin")
     page.get_by_role("link", name="Forecast a game").click()
-    page.get_by_label("Its opponent").fill("Hollin")
+    page.get_by_label("Its opponent").fill("Fenwolde")
     page.get_by_role("button", name="Forecast").click()
-    expect(page.locator("h1")).to_have_text(f"{odd_name} against Hollin")
-    assert "second=Hollin" in page.url
-    expect(page.get_by_role("heading", name="Hollin wins")).to_contain_text("%")
+    expect(page.get_by_role("alert")).to_contain_text("Did you mean 'Fenwold'")
+    page.get_by_label("Its opponent").fill("Fenwold")
+    page.get_by_role("button", name="Forecast").click()
+    expect(page.locator("h1")).to_have_text("Hollin against Fenwold")
+    chance = graphrank.predict(football, "Hollin", "Fenwold")["win"].item()
+    expect(page.locator("#forecast .chances b").first).to_have_text(f"{chance:.0%}")
+    assert page.locator("#meeting tbody tr").count()
 
 
-def test_the_odds_take_new_zones(page):
-    page.goto("/odds")
-    page.get_by_label("A zone and its places").last.fill("down=9-10")
+def test_firefox_shows_the_service_and_the_report(service, football, tmp_path):
+    def find(path):
+        return next(iter(send("FindElement", using="xpath", value=path).values()))
+
+    report = graphrank.report(football, tmp_path / "report.html").as_uri()
+    with firefox(tmp_path) as send:
+        for address in (str(service.base_url), report):
+            send("Navigate", url=address)
+            send("ElementSendKeys", id=find("//input[@id='search']"), text="holin")
+            for link, heading, drawn in [
+                ("//*[@id='found']//a", "Hollin", "polyline"),
+                ("//nav//a[.='Table']", "Table", "td"),
+                ("//nav//a[.='Odds']", "Odds", "td"),
+                ("//nav//a[.='Network']", "Network", "circle"),
+                ("//nav//a[.='Overview']", "Football", "rect"),
+            ]:
+                send("ElementClick", id=find(link))
+                find(f"//h1[.='{heading}']")
+                assert send("IsElementDisplayed", id=find(f"//main//*[local-name()='{drawn}']"))
+
+
+def test_the_odds_keep_a_deduction_and_take_new_zones(visit):
+    page = visit("/table?deduct=Hollin=30")
+    page.get_by_role("link", name="Odds").click()
+    page.get_by_label("A zone and its places").fill("down 9")
+    page.get_by_role("button", name="Show these zones").click()
+    expect(page.get_by_role("alert")).to_contain_text("down=18-20, not 'down 9'")
+    page.get_by_label("A zone and its places").first.fill("down=9-10")
     page.get_by_role("button", name="Show these zones").click()
     expect(page.get_by_role("columnheader", name="down")).to_be_visible()
-    expect(page.locator(".heat-map tbody tr")).to_have_count(10)
+    assert names(page, "odds")[-1] == "Hollin"
 
 
-@pytest.mark.parametrize("link", ["Ranking", "Table", "Odds", "Match-up", "Network"])
-def test_each_page_fits_a_phone(page, link):
-    page.goto("/table")
-    with page.expect_navigation() as navigation:
-        page.get_by_role("link", name=link, exact=True).click()
-    assert navigation.value.ok
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-
-
-def test_a_mistake_is_explained_on_a_page(page):
-    assert page.goto("/competitor?name=<b>Holin").status == 400
+def test_a_wrong_name_or_address_gets_a_page_that_leads_on(visit, service):
+    page = visit("/competitor?name=<b>Holin")
+    assert page.status == 400
     expect(page.get_by_role("alert")).to_contain_text("Nobody is named '<b>Holin'")
+    page.locator("#found").get_by_role("link", name="Hollin").click()
+    expect(page.locator("h1")).to_have_text("Hollin")
+    assert visit("/no/such/page").status == 404
+    page.get_by_role("link", name="Go to the front page").click()
+    expect(page.locator("#ranking")).to_be_visible()
+    assert "/docs" in service.get("/api/nothing").json()["error"]
+    assert service.get("/api/rank?fbclid=1").status_code == 400
 
 
-def test_only_a_table_can_be_embedded(page, service):
-    page.goto("/health")
-    page.set_content('<iframe src="/embed/rank?top=3"></iframe>')
-    expect(page.frame_locator("iframe").locator("tbody tr")).to_have_count(3)
+def test_the_pages_and_the_apis_description_work_under_a_proxys_prefix(visit, service):
+    def proxy(route):
+        _, prefix, rest = route.request.url.partition("/club")
+        assert prefix, route.request.url
+        answer = service.get(rest)
+        route.fulfill(status=answer.status_code, headers=answer.headers, body=answer.content)
+
+    page = visit("/health")
+    with page.route("**/*", proxy):
+        visit("/club/table").get_by_role("link", name="The figures as data").click()
+        page.get_by_text("/api/list").click()
+        page.get_by_role("button", name="Try it out").click()
+        page.get_by_role("button", name="Execute").click()
+        expect(page.locator(".live-responses-table")).to_contain_text('"games": 70')
+
+
+def test_a_page_and_an_embed_renew_and_keep_the_sort_and_the_search(visit, service, football):
     assert "frame-ancestors 'none'" in service.get("/table").headers["Content-Security-Policy"]
+    page, good = visit("/health"), football.read_text()
+    page.set_content('<iframe src="/embed/rank?top=3&utm_source=x"></iframe>')
+    embed = page.frame_locator("iframe")
+    expect(embed.locator("tbody tr")).to_have_count(3)
+    expect(embed.locator("th").filter(has_text=re.compile("^(sd|[WDL])$"))).to_have_text([*"WDL"])
+    try:
+        football.write_text(good.replace("Bexcombe", "Bexley"))
+        expect(embed.locator("tbody")).to_contain_text("Bexley")
+        visit("/table").get_by_role("button", name="Team").click()
+        page.fill("#search", "hol")
+        football.write_text(good.replace("Bexcombe", "Zexley"))
+        expect(page.locator("tbody tr").last).to_contain_text("Zexley")
+        expect(page.locator("#search")).to_be_focused()
+        expect(page.locator("#search")).to_have_value("hol")
+
+        football.write_text(good + "2025-07-10,Hollin,Fenwold,two,0\n")
+        expect(page.locator("#status")).to_contain_text("ago, because a file cannot be read")
+        expect(page.locator("#status")).not_to_have_text(page.inner_text("#status"))
+    finally:
+        football.write_text(good)
+    expect(page.locator("#status")).to_be_hidden()
 
 
-def test_the_api_is_described_without_the_internet(page):
-    page.goto("/docs")
-    page.get_by_text("/api/simulate").click()
-    expect(page.get_by_text("How often to play the season out.")).to_be_visible()
+def test_pages_come_from_neo4j_and_notice_that_the_service_stops(
+    database, serving, visit, football
+):
+    graphrank.load(football, rules={"zones": {"down": 10}}, recompute=False)
+    with serving("--title", "Our league") as client:
+        page = visit("/", client)
+        assert page.title() == page.inner_text("h1") == "Our league"
+        assert names(page, "table") == graphrank.table(football)["name"].to_list()
+        expect(page.locator("#table tr.down")).to_have_count(1)
+        page.locator("#table").get_by_role("link", name="Hollin").click()
+        expect(page.locator("#results tbody tr")).to_have_count(14)
+        graphrank.query("MATCH (:Team {name: 'Hollin'})-[g]-() WITH g LIMIT 1 DELETE g", write=True)
+        expect(page.locator("#results tbody tr")).to_have_count(13)
+    expect(page.locator("#status")).to_contain_text("The server is not answering")
 
 
-def test_an_open_page_follows_the_file(page, football):
-    page.goto("/table")
-    before = football.read_text()
-    football.write_text(before.replace("Bexcombe", "Bexley"))
-    expect(page.locator("tbody tr").first).to_contain_text("Bexley")
+def test_a_season_of_wrestlings_size_opens_at_once_and_has_everyone(serving, visit, tmp_path):
+    """22,000 bouts among 6,000 wrestlers at ten weights."""
+    random = np.random.default_rng(0)
+    weight, pair = random.integers(10, size=22_000), random.integers(600, size=(2, 22_000))
+    pair[1] = (pair[0] + 1 + pair[1] % 599) % 600
+    winner, loser = np.sort(pair, axis=0) + 600 * weight
+    days = np.datetime64("2024-11-01") + random.integers(140, size=22_000)
+    bouts = pl.DataFrame({"date": days, "weight_class": 125 + 8 * weight, "w": winner, "l": loser})
+    bouts.select(
+        "date", "weight_class", winner=pl.format("Man {}", "w"), loser=pl.format("Man {}", "l")
+    ).write_csv(path := tmp_path / "bouts.csv")
+
+    with serving(path) as client:
+        started = time.monotonic()
+        first = client.get("/")
+        # Some seconds, even on a busy machine, since no slow part holds it up.
+        assert time.monotonic() - started < 10
+        assert ('id="sequel"' in first.text, "Likely rank<" in first.text) == (True, False)
+        page = visit("/table?division=197", client)
+        assert page.get_by_label("Weight").locator("option").count() == 10
+        assert page.locator("tbody tr").count() > 590
+        last = re.findall(r'href="./competitor\?id=([^"]*)"', first.text.partition("</table>")[0])[
+            -1
+        ]
+        visit(f"/network#{last.replace('+', '%20')}", client)
+        expect(page.locator("#network text.picked")).to_have_text(last.replace("+", " ").title())
+        expect(page.locator("#links")).to_be_visible()  # which follows by itself

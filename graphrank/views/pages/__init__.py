@@ -1,1 +1,1 @@
-"""The parts that web pages are made of: a frame, macros, a style, a script and sections."""
+"""The site that the report holds and the service serves: templates, scripts and their words."""

@@ -1,67 +1,74 @@
-"""Turning sections into HTML, with the one script and the one style that all pages share."""
+"""Turning templates into HTML, with the one script and the one style that all pages share."""
 
 import base64
+import gzip
 import hashlib
-from collections.abc import Sequence
+import json
+import math
+from collections.abc import Mapping
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
+from graphrank.analysis.explain.reasons import FEW_GAMES
 from graphrank.core.safe_text import printable
-from graphrank.views.pages.listing import Json, Listing
+from graphrank.core.words import counted, ordinal, per_cent
+from graphrank.views.pages import conferences, methods, rows, titles, trust
 from graphrank.views.tables import as_text
 
 FOLDER = Path(__file__).parent
+STATUS = b"<!--status-->"
+HELPERS = (
+    *(as_text, conferences.conferences, counted, math.ceil, methods.agreement, ordinal, per_cent),
+    *(rows.against_the_top, rows.record, rows.tally),
+    *(rows.telling, titles.day, titles.for_people, titles.plain, trust.doubts, trust.method_notes),
+)
 
 
-def sections(listing: Listing, names: Sequence[str]) -> dict[str, Json]:
-    """The content of those of the named sections that have something to show."""
-    found = {
-        name: import_module(f"{__package__}.sections.{name}").content(listing) for name in names
-    }
-    return {name: content for name, content in found.items() if content is not None}
+class _Environment(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Keys before attributes: the other way round takes a third of a report's time."""
+        if type(obj) is dict and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
 
 
 def render(template: str, **values: Any) -> str:
-    return environment().get_template(template).render(values)
+    return printable(_environment().get_template(f"{template}.html").render(values))
+
+
+def embedded(title: str, table: pl.DataFrame) -> str:
+    """A command's table for another site, in a fan's words and with records in the pages' order."""
+    names = [name for name in table.columns if name not in ("sd", "component", "component_rank")]
+    if {"losses", "draws"} <= set(names):
+        names.remove("draws")
+        names.insert(names.index("losses"), "draws")
+    return render("embedded", title=title, columns=table.select(names).get_columns())
+
+
+def anchor(text: str, address: str | None) -> Markup:
+    return Markup('<a href="{}">{}</a>' if address else "{1}").format(address, text)
+
+
+def with_status(page: bytes, version: str, notice: str) -> bytes:
+    """A kept page with what is true only now: which games it shows, and whether they are old."""
+    status = Markup('<p id="status" role="status" data-version="{}">{}</p>').format(version, notice)
+    return page.replace(STATUS, status.encode(), 1)
+
+
+def packed(pages: Mapping[str, str]) -> Markup:
+    """Some pages of a report, by address, for the script to unpack when one is asked for."""
+    content = base64.b64encode(gzip.compress(json.dumps(pages).encode(), 6, mtime=0)).decode()
+    script = Markup('<script type="text/plain" data-pages="{}">{}</script>')
+    return script.format(" ".join(pages), content)
 
 
 @cache
-def environment() -> Environment:
-    made = Environment(
-        loader=FileSystemLoader(FOLDER),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    made.globals.update(script=_joined("js"), style=_joined("css"), policy=policy())
-    made.globals["columns_of"] = _columns_of
-    return made
-
-
-def _columns_of(frame: pl.DataFrame, wide: Sequence[str]) -> list[Json]:
-    """A table as the macro `table` shows it."""
-
-    def classes(column: pl.Series) -> str:
-        return " ".join(["number"] * column.dtype.is_numeric() + ["wide"] * (column.name in wide))
-
-    return [
-        {
-            "heading": column.name.replace("_", " "),
-            "attributes": {"class": classes(column) or None},
-            "cells": list(map(printable, as_text(column))),
-        }
-        for column in frame
-    ]
-
-
-def policy(*, live: bool = False) -> str:
+def policy(*, live: bool) -> str:
     """A content security policy that allows our script and style, and no request.
 
     A `live` page may also ask the service that it came from.
@@ -71,14 +78,30 @@ def policy(*, live: bool = False) -> str:
         for ending in ("js", "css")
     )
     own = "'self'" if live else "'none'"
-    scripts = f"'sha256-{script}'" + f" {own}" * live
     return (
-        f"default-src 'none'; script-src {scripts}; style-src 'sha256-{style}'; "
+        f"default-src 'none'; script-src 'sha256-{script}'; style-src 'sha256-{style}'; "
         f"img-src data:; base-uri 'none'; form-action {own}; connect-src {own}"
     )
 
 
 @cache
-def _joined(ending: str) -> str:
-    files = [*sorted(FOLDER.glob(f"*.{ending}")), *sorted(FOLDER.glob(f"sections/*.{ending}"))]
-    return "\n".join(file.read_text(encoding="utf-8") for file in files)
+def _environment() -> Environment:
+    made = _Environment(
+        loader=FileSystemLoader(FOLDER / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    made.globals.update({helper.__name__: helper for helper in (*HELPERS, anchor, policy)})
+    made.globals.update(script=_joined("js"), style=_joined("css"), FEW_GAMES=FEW_GAMES)
+    made.globals["MOST_ROWS"] = rows.MOST_ROWS
+    return made
+
+
+@cache
+def _joined(ending: str) -> Markup:
+    files = sorted(FOLDER.glob(f"assets/*.{ending}"))
+    return Markup("\n".join(file.read_text(encoding="utf-8") for file in files))

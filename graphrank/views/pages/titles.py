@@ -1,18 +1,22 @@
-"""Codes and file names as people would write them."""
+"""Codes, file names, days and commands' notes as people would write them."""
 
+import datetime
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from graphrank.core.games import Pool
 from graphrank.core.safe_text import printable
-from graphrank.core.words import listed
 
 # Short codes such as acc, cusa and nfl are initials, and ivy and east are words.
-INITIALS = re.compile(r"[^aeiouy\W\d]{1,5}|[a-z]{1,3}[ac]|[a-z]pl|atp|ncaa[a-z]?")
+INITIALS = re.compile(r"[^aeiouy\W\d]{1,5}|(?!pac$)[a-z]{1,3}[ac]|[a-z]pl|atp|ncaa[a-z]?")
+NUMBERS = {"eleven": "11", "twelve": "12"}
 WORD = re.compile(r"[A-Z]+(?=[A-Z][a-z])|[A-Z]?[^\W\d_A-Z]+|[A-Z]+|\d+(?:-\d+)*")
 ABOUT_THE_FILE = re.compile(
     r"results?|match(es)?|games|bouts|scores|data|compact|detailed|export|copy|sheet|csv|[mw]", re.I
 )
+NAMES_AN_OPTION = re.compile(r"`|(?<!\S)--[a-z]|\w=")
+LINES = re.compile(r" \((?:[^()]|\(\d+\))*\b(?:line|row) \d.*?\)(?=[.,;:]|$)")
+FOLDERS = re.compile(r"(?<!\S)\S*[/\\](?:[^:;,]*[/\\])?(?=[^/\\]+\.[a-zA-Z])")
 
 
 def for_people(code: str) -> str:
@@ -22,38 +26,37 @@ def for_people(code: str) -> str:
     return printable(code)
 
 
-def title_of(pools: Sequence[Pool], noun: str = "rankings", titles: Mapping[str, str] = {}) -> str:
-    """Such as 'Regular Season 2016 rankings', from the rules' `titles` or else a file's name."""
-    names = sorted({_season(pool, titles.get(pool.competition, "")) for pool in pools} - {""})
-    title = f"{listed(names)} {noun}" if names else noun.capitalize()
-    alone = len(pools) == 1 and pools[0].division
-    return f"{title}: {for_people(alone)}" if alone else title
+def names_of(pools: Iterable[Pool], titles: Mapping[str, str]) -> dict[str, str]:
+    """What each competition is called: its rules' title, or else the words of its file's name."""
+    names = {pool.competition: titles.get(pool.competition) or _from_file(pool) for pool in pools}
+    are_clear = len(names) == 1 or len(set(names.values()) - {""}) == len(names)
+    return {code: printable(name if are_clear else code) for code, name in names.items()}
 
 
-def labels_of(pools: Sequence[Pool]) -> list[str]:
-    """What tells these pools from each other on a page."""
-    one_season = len({pool[:2] for pool in pools}) == 1
-    labels = []
-    for pool in pools:
-        season = "" if one_season and pool.division else _season(pool)
-        labels.append(f"{season} {for_people(pool.division)}".strip())
-    clear = all(labels) and len(set(labels)) == len(labels)
-    return labels if clear else [printable(str(pool)) for pool in pools]
+def day(date: datetime.date | None) -> str:
+    return f"{date.day} {date:%b} {date.year}" if date else ""
 
 
-def _season(pool: Pool, title: str = "") -> str:
-    competition = printable(title) or _competition(pool.competition)
-    season = "" if pool.season in competition.split() else printable(pool.season)
-    return f"{competition} {season}".strip()
+def plain(note: str) -> str:
+    """A command's note for a reader, who can give no options and has no use for files' lines."""
+    clauses = re.split(r"(?<=[.;]) ", FOLDERS.sub("", LINES.sub("", note)))
+    text = " ".join([each for each in clauses if not NAMES_AN_OPTION.search(each)] or clauses)
+    return f"{text[0].upper()}{text[1:].rstrip('.;')}."
 
 
-def _competition(name: str) -> str:
+def _from_file(pool: Pool) -> str:
+    name = pool.competition
     typed = " " in name and name != name.lower() and not re.search(r"[_(]", name)
     if typed or not re.fullmatch(r"[\w .()-]+", name):
-        return printable(name)
-    words = WORD.findall(re.sub(r"\(\d+\)", "", name))
-    return " ".join(_capitalised(word) for word in words if not ABOUT_THE_FILE.fullmatch(word))
+        return name
+    words = (
+        w for w in WORD.findall(re.sub(r"\(\d+\)", "", name)) if not ABOUT_THE_FILE.fullmatch(w)
+    )
+    # Where the season is known, four digits in a file's name are that season again.
+    return " ".join(_capitalised(w) for w in words if not (pool.season and re.match(r"\d{4}", w)))
 
 
 def _capitalised(word: str) -> str:
+    if word in NUMBERS:
+        return NUMBERS[word]
     return word.upper() if INITIALS.fullmatch(word) else word[0].upper() + word[1:]

@@ -1,0 +1,239 @@
+"""What a site knows of one season. Each finding is worked out when a page first asks for it."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from graphrank.analysis.explain.connections import between
+from graphrank.analysis.explain.reasons import schedules
+from graphrank.analysis.news.history import milestones
+from graphrank.analysis.news.moves import latest_week
+from graphrank.analysis.seasons.guesses import POSTSEASON
+from graphrank.analysis.seasons.remaining import as_fixtures
+from graphrank.analysis.structure.links import Links, find_links
+from graphrank.analysis.uncertainty.beliefs import history_for
+from graphrank.analysis.uncertainty.intervals import with_intervals
+from graphrank.api.commands import COMMANDS
+from graphrank.core.errors import InputError, MethodError, Undecided
+from graphrank.core.games import FIXTURES, POOL, Games, Pool, conform, folded
+from graphrank.core.graph import Floats, in_play
+from graphrank.core.interface import naming
+from graphrank.core.narrowing import ALL_HISTORY, in_pools, narrow, pools_of, select_pools
+from graphrank.core.notes import Note, held_back
+from graphrank.ratings.pools import APART, rate_pools, standings, tell
+from graphrank.ratings.spec import Spec, parse_method, parse_methods
+from graphrank.ratings.table import DEFAULT_METHOD
+from graphrank.views.pages.rows import Json, Results, competitor_rows
+from graphrank.views.pages.standings import odds_parts, table_parts
+from graphrank.views.pages.titles import for_people
+
+USUAL_METHODS = ("massey", "elo", "colley", "rpi", "pagerank")
+WRESTLING_METHODS = ("pagerank", "pagerank-dpd", "elo", "colley", "rpi-product")
+EARLIER_DAYS, TIMELINE_WORK = 19, 40_000_000
+GROUPS = ("conference", "school")
+Pools = tuple[Pool, ...]
+
+
+class Found(NamedTuple):
+    """A finding with what its command would say beside it, or else why there is none."""
+
+    value: Any = None
+    notes: Sequence[Note] = ()
+    error: str = ""
+
+
+@dataclass(eq=False)
+class Findings:
+    games: Games  # of all seasons, narrowed by `before` and `conference`
+    whole: Games  # not narrowed so
+    pools: Pools  # of this season, largest first
+    asked: Mapping[str, Any]  # commands' options, by name
+
+    def __post_init__(self) -> None:
+        self.kept: dict[tuple[Hashable, ...], Found] = {}
+        self.spec = parse_method(self.asked.get("method", DEFAULT_METHOD))
+        self.rated = {
+            each.pool: each for each in rate_pools(self._playing(self.pools), [self.spec])
+        }
+        with held_back() as self.told:  # the pages say these things in their own words
+            tell(self.rated.values(), [self.spec])
+        self.ranking = standings(list(self.rated.values()))
+
+    def find(self, name: str, *about: Hashable) -> Found:
+        """What the method of this name gives."""
+        if (key := (name, *about)) not in self.kept:
+            try:
+                with held_back() as notes:
+                    value = getattr(self, name)(*about)
+                self.kept[key] = Found(value, [note for note in notes if APART not in note[1]])
+            except Undecided as error:
+                self.kept[key] = Found(error=error.question)
+            except (InputError, MethodError) as error:
+                self.kept[key] = Found(error=str(error))
+        return self.kept[key]
+
+    @cached_property
+    def rows(self) -> dict[Pool, list[Json]]:
+        """Everyone in each pool, best first."""
+        everyone = self.games.competitors.filter(in_pools(self.pools)).partition_by(POOL)
+        ranked = self.ranking.partition_by(POOL, as_dict=True)
+        return {
+            (pool := Pool(*own.select(POOL).row(0))): competitor_rows(
+                own, ranked[pool].join(schedules(self.rated[pool]), "id", maintain_order="left")
+            )
+            for own in everyone
+        }
+
+    @cached_property
+    def listed(self) -> dict[Pool, list[Json]]:
+        """Without those who have no rated game, or are now ranked in another division."""
+        return {
+            pool: [row for row in rows if row["played"] and (row["rank"] or row["score"] is None)]
+            for pool, rows in self.rows.items()
+        }
+
+    @cached_property
+    def conferences(self) -> dict[Pool, list[str]]:
+        return {
+            pool: sorted({row["conference"] for row in rows} - {None}, key=for_people)
+            for pool, rows in self.listed.items()
+        }
+
+    @cached_property
+    def groups(self) -> dict[str, str]:
+        """The conferences and schools of those listed, each with which of the two it is."""
+        rows = (row for own in self.listed.values() for row in own)
+        return {row[kind]: kind for row in rows for kind in GROUPS if row[kind]}
+
+    @cached_property
+    def plain_names(self) -> dict[str, str]:
+        """By id, the names that nobody shares."""
+        everyone = self.games.competitors.select("id", "name").unique()
+        alone = everyone.filter(folded(pl.col("name")).is_unique(), pl.col("id").is_unique())
+        return dict(alone.rows())
+
+    @cached_property
+    def people(self) -> dict[str, list[Json]]:
+        """Each one's rows by id. That of the division in which it is ranked comes first."""
+        people = defaultdict(list)
+        rows = (row for own in self.rows.values() for row in own)
+        for row in sorted(rows, key=lambda row: (row["rank"] is None, -row["played"])):
+            people[row["id"]].append(row)
+        return dict(people)
+
+    @cached_property
+    def results(self) -> Results:
+        return Results(select_pools(self.games, self.pools), self.ranking)
+
+    def fixtures(self) -> list[Json]:
+        """The games to come with their chances: this season's, or else those of the next."""
+        waiting = self.games.fixtures
+        if before := self.asked["before"]:
+            whole = narrow(self.whole, {"conference": self.asked["conference"]}, ALL_HISTORY)
+            # Who meets in the play-offs would give away the games before them.
+            later = whole.table.filter(pl.col("date") >= before, ~POSTSEASON)
+            waiting = pl.concat([waiting, conform(as_fixtures(later), FIXTURES)], how="diagonal")
+        last = self.results.table["date"].max() or datetime.date.min
+        waiting = waiting.filter(pl.col("date").ge(last).fill_null(True))
+        playing = self.games.competitors[waiting["first"]].select(POOL).unique().rows()
+        ahead = [pool for pool in self._ahead if pool in playing]
+        if not ahead:
+            return []
+        pools = [pool for pool in ahead if pool.season == ahead[0].season]
+        coming = self._ask("predict", pools, replace(self.games, fixtures=waiting))
+        return list(coming.to_dicts())
+
+    def table(self, pool: Pool, by_conference: bool) -> list[Json]:
+        return table_parts(self._ask_of_whole("table", [pool], by_conference))
+
+    def odds(self, pool: Pool, by_conference: bool) -> list[Json]:
+        pools = [each for each in self._ahead if each.division == pool.division]
+        return odds_parts(self._ask_of_whole("simulate", pools, by_conference))
+
+    def news(self, pools: Pools) -> Json:
+        with held_back():
+            since = latest_week(self._playing(pools))
+        days = {"since": since, "until": since + datetime.timedelta(6)}
+        return {**days, **self._ask("news", pools, since=since).tables}
+
+    def schools(self) -> Any:
+        return self._ask("duals", self.pools)
+
+    def ranges(self, pools: Pools) -> dict[tuple[str, str], Any]:
+        """The best and worst likely rank, by division and id."""
+        own, seed = self._playing(pools), self.asked.get("seed", 0)
+        ranged = with_intervals(own, self.spec, self.ranking.filter(in_pools(pools)), seed)
+        ranges = ranged.select("division", "id", "rank_low", "rank_high").drop_nulls()
+        return {row[:2]: row[2:] for row in ranges.rows()}
+
+    def timeline(self, pools: Pools) -> dict[tuple[str, str], Any]:
+        """The days and the ranks as they ended, by division and id."""
+        own, days = self._playing(pools), self.results.table["date"]
+        earlier = milestones(own, self.spec, EARLIER_DAYS, TIMELINE_WORK)
+        if earlier is None or days.has_nulls():
+            return {}
+        today = self.ranking.with_columns(date=pl.lit(days.max()))
+        ranks = pl.concat(
+            each.select("division", "id", "date", "rank") for each in (earlier, today)
+        )
+        lines = ranks.drop_nulls().cast({"date": pl.String}).group_by("division", "id").all()
+        return {row[:2]: row[2:] for row in lines.rows() if len(row[2]) > 1}
+
+    def links(self, pools: Pools) -> Links:
+        own, rated = self._playing(pools), [self.rated[pool] for pool in sorted(pools)]
+        return find_links(own, self.spec, rated, reversals=False, firmness=False)
+
+    def methods(self, pool: Pool) -> list[tuple[Spec, Floats]]:
+        """Ranks by node under the methods to compare, or those usual ones that suit the games."""
+        usual = WRESTLING_METHODS if self.rated[pool].graph.kind == "Wrestler" else USUAL_METHODS
+        others = self.asked.get("compare") or [n for n in usual if n != self.spec.method.name]
+        ranked = []
+        for other in parse_methods(others):
+            with suppress(MethodError):  # it needs scores or dates that these games lack
+                (rated,) = rate_pools(select_pools(self.games, [pool], other.history), [other])
+                ranked.append((other, rated.ratings[0].ranks))
+        return ranked
+
+    def worth(self, pool: Pool, id_: str) -> Any:
+        return self._ask("explain", [pool], name=id_).games
+
+    def evidence(self, pool: Pool, *ids: str) -> pl.DataFrame | None:
+        """The games that tie two together, if both have played in this pool."""
+        if pool not in self.rated:
+            return None
+        first, second = (self.rated[pool].competitors["id"].index_of(id_) for id_ in ids)
+        return None if first is None or second is None else between(self.rated[pool], first, second)
+
+    @cached_property
+    def _ahead(self) -> list[Pool]:
+        """Its pools and, if no later season has begun, those that are waiting."""
+        first = self.pools[0]
+        pools = self.games.in_order(pools_of(self.games, selected=True))
+        later = [pool for pool in pools[pools.index(first) :] if pool[0] == first[0]]
+        later = [pool for pool in later if pool.season != first.season]
+        has_begun = in_play(self.games).competitors.select(in_pools(later).any()).item()
+        return [*self.pools, *([] if has_begun else later)]
+
+    def _playing(self, pools: Sequence[Pool]) -> Games:
+        return in_play(select_pools(self.games, pools, history_for(self.spec)))
+
+    def _ask_of_whole(self, name: str, pools: Sequence[Pool], by_conference: bool) -> Any:
+        narrowing = {part: self.asked[part] for part in ("before", "conference")}
+        return self._ask(name, pools, self.whole, by_conference=by_conference, **narrowing)
+
+    def _ask(
+        self, name: str, pools: Sequence[Pool], games: Games | None = None, /, **more: Any
+    ) -> Any:
+        """A command's answer on these pools, under those of the site's options that it takes."""
+        command = COMMANDS[name]
+        taken = command.options.keys() & self.asked.keys() - {"before", "conference", "rules"}
+        with naming(command.names):
+            call = command.call({option: self.asked[option] for option in taken})
+            games = self.games if games is None else games
+            return call(source=select_pools(games, pools, ALL_HISTORY), **more)

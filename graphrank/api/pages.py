@@ -1,0 +1,261 @@
+"""One page of a site: whom it is about, its menus, and the findings that its template asks for."""
+
+import json
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from markupsafe import Markup
+
+from graphrank.api.commands import COMMANDS
+from graphrank.api.findings import GROUPS, Found
+from graphrank.api.site import MOST_POOLS, Site
+from graphrank.api.sources import gather
+from graphrank.core.choosing import locate
+from graphrank.core.errors import InputError, MethodError, did_you_mean
+from graphrank.core.games import POOL, Pool
+from graphrank.core.interface import naming
+from graphrank.core.narrowing import ALL_HISTORY
+from graphrank.core.notes import give, held_back
+from graphrank.core.season_order import natural_order
+from graphrank.views.pages.network import network
+from graphrank.views.pages.rendering import render
+from graphrank.views.pages.rows import MOST_ROWS, Json
+from graphrank.views.pages.titles import for_people
+
+PAGES = {
+    "": "Overview",
+    "table": "Table",
+    "odds": "Odds",
+    "matchup": "Match-up",
+    "network": "Network",
+}
+MOST_IN_A_MENU = 100
+LARGEST_TABLE = 40  # without conferences to divide it
+FEW_GAMES = 3_000  # with so few, no finding is slow
+Menu = list[tuple[str, str | None, bool]]  # each choice's words, address, and whether it is made
+
+
+class Page:
+    """Of the slow findings, it waits for the first `more` only. It then has a `sequel`."""
+
+    def __init__(self, site: Site, path: str, query: Mapping[str, Any]) -> None:
+        self.site, self.path, self.query = site, path, query
+        self.status = 200
+        self.sequel: str | None = None
+        self._slow: list[Hashable] = []
+        self.pool = site.pool_of(*map(query.get, POOL))
+        self.id: str | None = None
+        if path == "competitor":
+            self.id, self.pool = self._competitor()
+        elif path == "matchup" and self.forecast.value:
+            with suppress(InputError):  # as in a season that has not begun
+                self.pool = site.pool_of(*map(self.forecast.value.get, POOL))
+        self.season = self.pool[:2]
+        self.findings = site.findings(self.season)
+        self.among = self._group() if "among" in query else None
+        if self.among and "division" not in query and self.rows:
+            self.pool = self.rows[0]["pool"]
+        self.rated = self.findings.rated[self.pool]
+        self.noun = self.rated.graph.kind.lower()
+        self.draws = self.findings.results.has_draws
+        largest = self.findings.pools[:MOST_POOLS]
+        self.scope = largest if self.pool in largest else (self.pool,)
+
+    def text(self, **more: Any) -> str:
+        if self.path == "names":
+            return json.dumps(list(self.site.directory(self.season)))
+        return render(self.path or "front", page=self, **more)
+
+    def find(self, name: str, *about: Hashable) -> Found:
+        found = self.findings.find(name, *about)
+        give(found.notes)
+        return found
+
+    def slow(self, name: str, *about: Hashable) -> Found:
+        """As `find`, but empty if it is left for the sequel."""
+        if (key := (name, *about)) not in self._slow:
+            self._slow.append(key)
+        turn = self._slow.index(key) + 1
+        is_due = turn <= self.query.get("more", 0) or len(self.site.games) <= FEW_GAMES
+        if is_due or key in self.findings.kept or not self.site.is_live:
+            return self.find(name, *about)
+        self.sequel = self.sequel or self.site.address(self.path, {**self.query, "more": turn})
+        return Found()
+
+    def needed(self, found: Found) -> Found:
+        """The finding that the page is for. It fails with the reader's own question."""
+        is_asked = self.path == "matchup" or self.site.carried.keys() - {"before", "method"}
+        self.status = 400 if found.error and is_asked and self.site.is_live else 200
+        return found
+
+    @cached_property
+    def rows(self) -> list[Json]:
+        """Those whom it lists: a pool, or a group in one division or in all."""
+        if not self.among:
+            return self.findings.listed[self.pool]
+        pools = [self.pool] if "division" in self.query else self.findings.pools
+        in_order = sorted(pools, key=lambda pool: natural_order(pool.division))
+        rows = (row for pool in in_order for row in self.findings.listed[pool])
+        return [row for row in rows if self.among in map(row.get, GROUPS)]
+
+    @cached_property
+    def ids(self) -> set[str]:
+        return {row["id"] for row in self.rows}
+
+    @cached_property
+    def divisions(self) -> set[str]:
+        return {row["division"] for row in self.rows} if self.among else {self.pool.division}
+
+    @property
+    def is_league(self) -> bool:
+        """Whether a table, of all or of each conference, is what its fans would look at."""
+        return self.noun != "wrestler" and (self.has_one_table or bool(self._conferences))
+
+    @property
+    def has_one_table(self) -> bool:
+        return self.rated.graph.size <= LARGEST_TABLE or self.season[0] in self.site.games.rules
+
+    @property
+    def by_conference(self) -> bool:
+        is_split = self.among in self._conferences or (self._conferences and not self.has_one_table)
+        return bool(is_split or self.site.asked.get("by-conference"))
+
+    def theirs(self, records: list[Json], *sides: str) -> list[Json]:
+        """The records that concern this page, by the ids in these columns."""
+        ids = {self.id} if self.id else self.ids if self.among else None
+        own = (each for each in records if self.id or each["division"] in self.divisions)
+        return [each for each in own if ids is None or not ids.isdisjoint(map(each.get, sides))]
+
+    def parts(self, found: Found) -> list[Json]:
+        """The parts of a table or of the odds that concern this page."""
+        return [part for part in found.value or () if self.theirs(part["rows"], "id")]
+
+    def link(self, path: str, **own: str) -> str | None:
+        return self.site.link(path, self.season, self.pool.division, **own)
+
+    def who(self, id_: str, name: str = "") -> Markup:
+        return self.site.who(self.season, id_, name)
+
+    def group(self, name: str) -> Markup:
+        return self.site.group(self.season, name)
+
+    def pairing(self, first: str, second: str = "", site: str = "neutral") -> str | None:
+        """The address of a match-up. An id stands only for a name that would not do."""
+        if not self.site.is_live:
+            return None
+        sides = (self.findings.plain_names.get(id_, id_) for id_ in (first, second))
+        named = dict(zip(("first", "second"), sides, strict=True))
+        return self.site.link("matchup", self.season, None, **named, site=site)
+
+    def network(self) -> Json:
+        rows = self.findings.listed[self.pool][:MOST_ROWS]
+        addresses = [self.site.link("competitor", self.season, None, id=r["id"]) for r in rows]
+        named = {part: [row[part] for row in rows] for part in ("id", "name", "rank")}
+        return network(self.rated, rows) | named | {"address": addresses}
+
+    @property
+    def tabs(self) -> Menu:
+        hidden = ["matchup"] * (not self.site.is_live) + ["odds"] * (self.noun == "wrestler")
+        return [
+            (words, self.link(path, **self._within(path)), path == self.path)
+            for path, words in PAGES.items()
+            if path not in hidden
+        ]
+
+    @property
+    def menus(self) -> Iterator[tuple[str, Menu]]:
+        """Each leads to the same page elsewhere, as far as there is one."""
+        site, (competition, season) = self.site, self.season
+        path = self.path if self.path in PAGES else ""
+        latest = site.latest.items()
+        yield (
+            "Competition",
+            [
+                (site.names[each[0]], site.link(path, each, None), each[0] == competition)
+                for each in latest
+            ],
+        )
+        seasons = [each for each in reversed(site.seasons) if each[0] == competition]
+        yield "Season", [(each[1], self._in(each, path), each[1] == season) for each in seasons]
+        pools = {*self.findings.pools[:MOST_IN_A_MENU], self.pool}
+        is_across = bool(self.among) and len(self.divisions) > 1
+        yield (
+            "Weight" if self.noun == "wrestler" else "Division",
+            [
+                *[("All", site.link("", self.season, None, among=self.among or ""), True)]
+                * is_across,
+                *(
+                    (for_people(division), site.link(path, self.season, division), is_made)
+                    for division in sorted((pool.division for pool in pools), key=natural_order)
+                    for is_made in [division == self.pool.division and not is_across]
+                ),
+            ],
+        )
+        path = path if path in ("table", "odds") else ""
+        yield (
+            "Conference",
+            [
+                ("All", self.link(path), self.among not in self._conferences),
+                *(
+                    (for_people(name), self.link(path, among=name), name == self.among)
+                    for name in self._conferences[:MOST_IN_A_MENU]
+                ),
+            ],
+        )
+
+    @cached_property
+    def forecast(self) -> Found:
+        """A division in the address counts only if both sides are in it."""
+        if not {"first", "second"} <= self.query.keys():
+            return Found()
+        command, given = COMMANDS["predict"], {**self.site.carried, **self.query}
+        given = {name: given[name] for name in given.keys() & command.options.keys() - {"before"}}
+        for division in dict.fromkeys([given.get("division"), None]):
+            try:
+                with naming(command.names), held_back() as notes:
+                    games = command.call(given)(source=self.site.games, division=division)
+                return Found(games.row(0, named=True), notes)
+            except (InputError, MethodError) as error:
+                failure = Found(error=str(error))
+        return failure
+
+    @property
+    def _conferences(self) -> list[str]:
+        return self.findings.conferences[self.pool]
+
+    def _within(self, path: str) -> dict[str, str]:
+        is_kept = self.among in self._conferences and path in ("", "table", "odds")
+        return {"among": self.among} if self.among and is_kept else {}
+
+    def _in(self, season: tuple[str, str], path: str) -> str | None:
+        link, division = self.site.link, self.pool.division
+        has_played = self.id and season[1] in self.site.seasons_of(season[0], self.id)
+        return (
+            (has_played and link("competitor", season, None, id=self.id))
+            or (Pool(*season, division) in self.site.sizes and link(path, season, division))
+            or link(path, season, None)
+        )
+
+    def _competitor(self) -> tuple[str, Pool]:
+        id_ = self.query.get("id")
+        if id_ and (rows := self.site.findings(self.pool[:2]).people.get(id_)):
+            return id_, rows[0]["pool"]
+        if not (name := self.query.get("name", id_)):
+            raise InputError("Add the parameter `name`.")
+        narrowing: Any = {part: self.query.get(part) for part in POOL}
+        games = gather(self.site.games, narrowing, history=ALL_HISTORY)
+        pool, (row,), _ = locate(games, [name])
+        if pool not in self.site.sizes:
+            raise InputError(f"{name} has no rated game yet.")
+        return games.competitors["id"][row], pool
+
+    def _group(self) -> str:
+        names = self.findings.groups
+        wanted = self.query["among"].casefold()
+        for name in [self.query["among"]] if self.query["among"] in names else sorted(names):
+            if wanted in (name.casefold(), for_people(name).casefold()):
+                return str(name)
+        offers = did_you_mean(wanted, map(for_people, sorted(names)))
+        raise InputError(f"There is no conference or school '{self.query['among']}'.{offers}")
