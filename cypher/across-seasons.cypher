@@ -11,5 +11,6 @@ MATCH (pool:GraphrankPool {competition: competition})
 MATCH (c:Competitor {pool_key: pool.key, id: id})
 RETURN competition, c.season AS season, c.name AS name, c.conference AS conference,
   c.division AS in_division, c[$method + '_rank'] AS rank, pool.competitors AS out_of,
-  c[$method] AS score, c.wins AS wins, c.losses AS losses, c.draws AS draws, id
+  c[$method] AS score, c.wins AS wins, c.losses AS losses, c.draws AS draws,
+  c.school AS school, id
 ORDER BY competition, id, pool.season_number, in_division

@@ -1,6 +1,6 @@
-// A competitor's wins over the highest ranked
+// A competitor's wins over the highest rated
 // $name (competitor): a name, or the id of a namesake
-// $method (method, default strength): whose ranks to use
+// $method (method, default strength): whose scores to use
 // $limit (integer, default 5): rows for each pool
 // $competition, $season, $division (text, optional): only these pools
 // Example: graphrank query best-wins -p name=Ironpeak
@@ -10,11 +10,13 @@ WHERE ($competition IS NULL OR pool.competition = $competition)
 MATCH (us:Competitor {pool_key: pool.key}) WHERE $name IN [us.name, us.id]
 CALL (us) {
   MATCH (us)-[game:BEAT]->(them:Competitor)
-  WITH game, them, them[$method + '_rank'] AS opponent_rank
-  WHERE opponent_rank IS NOT NULL AND game.rated IS NULL
-  RETURN game, them, opponent_rank ORDER BY opponent_rank, game.date, game.key LIMIT $limit
+  WITH game, them, them[$method] AS opponent_score
+  WHERE opponent_score IS NOT NULL AND game.rated IS NULL
+  RETURN game, them, opponent_score
+  ORDER BY round(opponent_score, 12) DESC, game.date, game.key LIMIT $limit
 }
 RETURN us.competition AS competition, us.season AS season, us.division AS division,
-  game.date AS date, them.name AS opponent, opponent_rank, game.winner_score AS scored,
-  game.loser_score AS allowed, game.event AS event, us.id AS id
-ORDER BY competition, season, division, id, opponent_rank, date, game.key
+  game.date AS date, them.name AS opponent, them.school AS opponent_school,
+  them[$method + '_rank'] AS opponent_rank, opponent_score, game.winner_score AS scored,
+  game.loser_score AS allowed, game.event AS event, us.school AS school, us.id AS id
+ORDER BY competition, season, division, id, round(opponent_score, 12) DESC, date, game.key

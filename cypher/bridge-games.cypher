@@ -1,6 +1,7 @@
 // Bridges: games without which a component would fall in two
 // Needs: graphrank components
 // $competition, $season, $division (text, optional): only these pools
+// If none: There are none, or `graphrank components` has not run since the last load.
 // Example: graphrank query bridge-games -p season=2025
 MATCH (pool:GraphrankPool)
 WHERE ($competition IS NULL OR pool.competition = $competition)

@@ -2,6 +2,7 @@
 // Of chains as short, it takes the first by names, step by step, and the latest of repeated wins.
 // $first, $second (competitor): where the chain starts, and where it ends
 // $competition, $season, $division (text, optional): only these pools
+// If none: No chain of wins leads from the first to the second.
 // Example: graphrank query chain-of-wins -p first=Mossbank -p second=Ironpeak
 MATCH (pool:GraphrankPool)
 WHERE ($competition IS NULL OR pool.competition = $competition)
@@ -25,5 +26,6 @@ UNWIND range(1, size(chain)) AS step
 WITH first, second, step, chain[step - 1] AS game
 RETURN first.competition AS competition, first.season AS season, first.division AS division,
   step, startNode(game).name AS winner, endNode(game).name AS loser, game.date AS date,
-  game.winner_score AS winner_score, game.loser_score AS loser_score
+  game.winner_score AS winner_score, game.loser_score AS loser_score,
+  startNode(game).school AS winner_school, endNode(game).school AS loser_school
 ORDER BY competition, season, division, first.id, second.id, step

@@ -1,6 +1,7 @@
 // How two competitors did against the opponents they share
 // $first, $second (competitor): the two to compare
 // $competition, $season, $division (text, optional): only these pools
+// If none: These two share no opponent.
 // Example: graphrank query common-opponents -p first=Ironpeak -p second=Brinewick
 MATCH (pool:GraphrankPool)
 WHERE ($competition IS NULL OR pool.competition = $competition)
@@ -18,5 +19,6 @@ RETURN first.competition AS competition, first.season AS season, first.division 
   COUNT { (first)-[game:DREW WHERE game.rated IS NULL]-(them) } AS first_draws,
   COUNT { (second)-[game:BEAT WHERE game.rated IS NULL]->(them) } AS second_wins,
   COUNT { (second)<-[game:BEAT WHERE game.rated IS NULL]-(them) } AS second_losses,
-  COUNT { (second)-[game:DREW WHERE game.rated IS NULL]-(them) } AS second_draws
+  COUNT { (second)-[game:DREW WHERE game.rated IS NULL]-(them) } AS second_draws,
+  first.school AS first_school, second.school AS second_school, them.school AS opponent_school
 ORDER BY competition, season, division, first.id, second.id, opponent, them.id

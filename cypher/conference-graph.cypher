@@ -1,6 +1,7 @@
 // How firmly each pair of conferences is tied
 // Needs: graphrank links
 // $competition, $season, $division (text, optional): only these pools
+// If none: `graphrank links` has stored no conferences here.
 // Example: graphrank query conference-graph -p season=2024
 MATCH (pool:GraphrankPool)
 WHERE ($competition IS NULL OR pool.competition = $competition)

@@ -9,9 +9,9 @@ WHERE ($competition IS NULL OR pool.competition = $competition)
   AND ($season IS NULL OR pool.season = $season) AND ($division IS NULL OR pool.division = $division)
 WITH pool ORDER BY pool.season_number DESC, pool.games DESC, pool.key LIMIT 1
 MATCH (c:Competitor {pool_key: pool.key}) WHERE c.component <= 8
-WITH c ORDER BY c.wins DESC, c.name, c.id
-WITH c.component AS component, head(collect(c)) AS leader, count(*) AS members
-WITH component, reduce(queue = [leader], taken IN range(1, members)[..$limit] | COLLECT {
+WITH pool, c ORDER BY c.wins DESC, c.name, c.id
+WITH pool, c.component AS component, head(collect(c)) AS leader, count(*) AS members
+WITH pool, component, reduce(queue = [leader], taken IN range(1, members)[..$limit] | COLLECT {
   UNWIND queue[..taken] AS them RETURN them
   UNION ALL
   WITH queue[taken - 1] AS newest
@@ -24,8 +24,10 @@ WITH component, reduce(queue = [leader], taken IN range(1, members)[..$limit] | 
   RETURN them ORDER BY them.wins DESC, them.name, them.id LIMIT $limit
 })[..$limit] AS shown
 UNWIND range(0, size(shown) - 1) AS place
-WITH shown, place, shown[place] AS c ORDER BY place, component LIMIT $limit
+WITH pool, shown, place, shown[place] AS c ORDER BY place, component LIMIT $limit
 RETURN c AS competitor, COLLECT {
   MATCH (c)-[game:BEAT|DREW]-(them) WHERE them IN shown[..place]
   RETURN game ORDER BY game.date DESC, game.key LIMIT 1
-} AS games
+} AS games,
+  'One game joins each competitor to its group, and the other games are left out. The pool has '
+    + pool.games + ' games among ' + pool.competitors + ' competitors.' AS shows

@@ -3,6 +3,7 @@
 // Needs: graphrank links
 // $limit (integer, default 10): conferences, the strongest
 // $competition, $season, $division (pool): one pool, the latest that fits
+// If none: `graphrank links` has stored no conferences here.
 // Example: graphrank query draw-conferences -p season=2024
 MATCH (pool:GraphrankPool)
 WHERE ($competition IS NULL OR pool.competition = $competition)
@@ -16,4 +17,5 @@ UNWIND shown AS c
 RETURN c AS conference, COLLECT {
   MATCH (c)<-[link:LINKED]-(stronger) WHERE stronger IN shown
   RETURN link ORDER BY link.games DESC, stronger.name LIMIT 2
-} AS links
+} AS links,
+  'Each conference has arrows from the two stronger ones that it met most. Other meetings are left out.' AS shows

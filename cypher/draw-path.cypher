@@ -31,4 +31,5 @@ UNWIND reduce(chains = [[]], left IN range(coalesce(length(shortest), 0) - 1, 0,
   } ORDER BY place, loser.name, loser.id LIMIT $limit
 }) AS wins
 OPTIONAL MATCH chain = (a)-[wins*]->()
-RETURN a AS competitor, CASE WHEN length(chain) > 0 THEN chain END AS chain
+RETURN a AS competitor, CASE WHEN length(chain) > 0 THEN chain END AS chain,
+  'Only the wins of the shortest chains are drawn. The other games among these are left out.' AS shows

@@ -14,4 +14,5 @@ UNWIND shown AS c
 RETURN c AS competitor, COLLECT {
   MATCH (c)-[game:BEAT|DREW]->(them) WHERE them IN shown
   RETURN game ORDER BY game.date DESC, game.key LIMIT 50
-} AS games
+} AS games,
+  'The games among the best ' + size(shown) + ' are drawn, up to 50 wins each. Games against others are left out.' AS shows

@@ -1,6 +1,7 @@
 // Edits: the games for which the graph and their file differ
 // In Browser it shows what the last load, or the last `graphrank query edits`, found.
 // $competition, $season, $division (text, optional): only these pools
+// If none: The graph agrees with its files.
 // Example: graphrank query edits
 MATCH (pool:GraphrankPool)
 WHERE ($competition IS NULL OR pool.competition = $competition)

@@ -2,6 +2,7 @@
 // The site is the winner's.
 // $first, $second (competitor): the two to compare
 // $competition, $season, $division (text, optional): only these pools
+// If none: These two never met.
 // Example: graphrank query head-to-head -p first=Ironpeak -p second=Snowgate
 MATCH (pool:GraphrankPool)
 WHERE ($competition IS NULL OR pool.competition = $competition)
@@ -14,5 +15,6 @@ RETURN first.competition AS competition, first.season AS season, first.division 
   game.date AS date, startNode(game).name AS winner, endNode(game).name AS loser,
   game:DREW AS drawn, coalesce(game.score, game.winner_score) AS winner_score,
   coalesce(game.score, game.loser_score) AS loser_score, game.site AS site,
-  game.result AS result, game.event AS event
+  game.result AS result, game.event AS event,
+  startNode(game).school AS winner_school, endNode(game).school AS loser_school
 ORDER BY competition, season, division, date, game.key

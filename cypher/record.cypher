@@ -15,7 +15,7 @@ WITH us, game,
     WHEN game.site = 'home' THEN 'away' WHEN game.site = 'away' THEN 'home' END AS played
 UNWIND ['all'] + [known IN [played] WHERE known IS NOT NULL] AS site
 RETURN us.competition AS competition, us.season AS season, us.division AS division,
-  us.name AS name, us.id AS id, site,
+  us.name AS name, us.school AS school, us.id AS id, site,
   count(CASE outcome WHEN 'win' THEN 1 END) AS wins,
   count(CASE outcome WHEN 'loss' THEN 1 END) AS losses,
   count(CASE outcome WHEN 'draw' THEN 1 END) AS draws,

@@ -17,5 +17,6 @@ RETURN us.competition AS competition, us.season AS season, us.division AS divisi
   coalesce(game.score, CASE WHEN ahead THEN game.loser_score ELSE game.winner_score END) AS allowed,
   CASE WHEN ahead OR game.site = 'neutral' THEN game.site
     WHEN game.site = 'home' THEN 'away' WHEN game.site = 'away' THEN 'home' END AS site,
-  game.result AS result, game.event AS event, us.id AS id
+  game.result AS result, game.event AS event, them.school AS opponent_school,
+  us.school AS school, us.id AS id
 ORDER BY competition, season, division, id, date, opponent, game.key

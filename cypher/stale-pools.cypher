@@ -1,5 +1,6 @@
 // Stale pools: whose stored scores no longer match their games
 // Each run keeps a checksum of the games it read, so edits made in Cypher show here too.
+// If none: Every pool is fresh.
 // Example: graphrank query stale-pools
 MATCH (pool:GraphrankPool)
 CALL (pool) {

@@ -1,2 +1,3 @@
 MATCH (c:Competitor) WHERE c.@field = $text AND c.pool_key IN $keys
-RETURN c.pool_key AS key, collect(c.id + coalesce(' (' + c.school + ')', '')) AS holders
+WITH c.competition AS competition, c.id AS id, max(c.school) AS school, collect(c.pool_key) AS keys
+RETURN competition, collect(id + coalesce(' (' + school + ')', '')) AS holders, collect(keys) AS keys

@@ -183,7 +183,7 @@ def browse(
     Example:
         >>> _ = graphrank.load("examples/league.csv")
         >>> graphrank.browse("team", "Brinewick", season=2025)
-        'http...cmd=edit&arg=MATCH...Brinewick...'
+        'http...Brinewick...'
     """
     if view not in VIEWS:
         raise InputError(
@@ -221,10 +221,10 @@ def browse(
                 f"This draws at most {values['limit']:,} of the {size:,} "
                 f"competitors. {option('limit')} draws more, more slowly."
             )
-    cypher = entry.filled(values)
-    return browser.link(
-        cypher, database.uri, database.username, database.name, database.browser_url
-    )
+    if database.browser_url is None:
+        return browser.link(entry.filled(values), database.uri, database.username, database.name)
+    own = {name: value for name, value in values.items() if value != entry.parameters[name].default}
+    return browser.view_link(view, own, database.uri, database.username, database.browser_url)
 
 
 def sign_in_advice() -> str:

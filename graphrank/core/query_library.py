@@ -16,8 +16,6 @@ PARAMETER = re.compile(
     r"(?P<default>[^)]+))?\)",
     re.MULTILINE,
 )
-# Whatever `literal` writes, and nothing that Cypher or Browser would read as more than one value.
-ANY_LITERAL = r"(?:null|\d+|'(?:[^'\\&#%]|\\['\\]|\\u(?!0027|005C)[0-9A-F]{4})*')"
 
 
 @dataclass(frozen=True)
@@ -62,8 +60,16 @@ class Query:
             declared |= dict.fromkeys(names, Parameter(kind, required, typed))
         return declared
 
+    @property
+    def columns(self) -> list[str]:
+        """The names of what it returns."""
+        returned, inner = self.body.rpartition("\nRETURN ")[2], 1
+        while inner:
+            returned, inner = re.subn(r"'[^']*'|[({[][^(){}[\]]*[)}\]]", " ", returned)
+        return re.findall(r"(\w+)\s*(?:,|$)", returned.partition("ORDER BY")[0])
+
     def remark(self, heading: str) -> str | None:
-        """What follows `// Example:` or `// Needs:`."""
+        """What follows `// Example:`, `// Needs:` or `// If none:`."""
         found = re.search(rf"(?m)^// {heading}: (.+)", self.text)
         return found[1] if found else None
 

@@ -4,22 +4,17 @@ import hashlib
 import json
 import re
 import zipfile
+from importlib.resources import files
 from pathlib import Path
 
 from filelock import FileLock
 
 from graphrank.core.atomic import replacing
-from graphrank.core.query_library import ANY_LITERAL, Query, library, literal
+from graphrank.core.query_library import Query, library, literal
 
 STYLE = Path(__file__).with_name("browser.grass")
 SCRIPT = Path(__file__).with_name("browser.js")
 MOUNT = '<div id="mount"></div>'
-# Where no rows is an answer, and Browser's "no records" would look like a failure.
-IF_NONE = {
-    "bridge-games": "None, or `graphrank components` has not run since the last load",
-    "edits": "None: the graph agrees with its files",
-    "stale-pools": "None: every pool is fresh",
-}
 
 
 def dressed(libraries: Path) -> list[Path]:
@@ -33,7 +28,14 @@ def dressed(libraries: Path) -> list[Path]:
     given = {
         "favourites": {name: favourite(query) for name, query in library().items()},
         "style": _style_rules(),
-        "viewLink": view_link_pattern(),
+        "views": {
+            name.removeprefix("draw-"): {
+                "cypher": _with_notes(query).body,
+                "defaults": {key: each.default for key, each in query.parameters.items()},
+            }
+            for name, query in library().items()
+            if name.startswith("draw-")
+        },
     }
     script = f"const GRAPHRANK = {json.dumps(given)};\n{SCRIPT.read_text(encoding='utf-8')}"
     version = hashlib.sha256(script.encode()).hexdigest()[:8]
@@ -67,32 +69,35 @@ def favourite(query: Query) -> str:
         name: query.example[name] if parameter.required else parameter.default
         for name, parameter in query.parameters.items()
     }
-    comments = [line for line in query.comments if not line.startswith("// Example:")]
-    cypher, given = (
-        query.body,
-        ", ".join(f"{name}: {literal(value)}" for name, value in values.items() if name != "limit"),
+    comments = [line.replace("$", "") for line in query.comments if "// Example:" not in line]
+    comments += ["// Change the values in the line below, where null matches any."] * bool(values)
+    return "\n".join([f"// {query.name}", *comments, _with_notes(query).filled(values)])
+
+
+def _with_notes(query: Query) -> Query:
+    """The query, matching its values as the command line does, and with a first column `note`."""
+    # LIMIT takes no variable.
+    kinds = {name: each.kind for name, each in query.parameters.items() if name != "limit"}
+    body = re.sub(r"\$(?!limit)", "given.", query.body)
+    check = library()["stale-pools"].body.replace(
+        "\n", " WHERE pool.competition IN [one IN asked | one.competition]\n", 1
     )
-    if given:
-        cypher = cypher.replace("$limit", literal(values.get("limit")))  # LIMIT takes no variable
-        cypher = re.sub(r"(?m)^WITH (DISTINCT )?", r"\g<0>given, ", cypher).replace("$", "given.")
-        cypher = re.sub(r"(?m)^CALL \(", "CALL (given, ", cypher)
-        cypher = f"WITH {{{given}}} AS given\n{cypher}"
-        comments.append("// Change the values in the line below, where null matches any.")
-    if none := IF_NONE.get(query.name):
-        answer = f"CASE WHEN competition IS NULL THEN {literal(none)} END AS answer"
-        cypher = f"OPTIONAL CALL () {{\n{cypher}\n}}\nRETURN *, {answer}"
-    return "\n".join([f"// {query.name}", *(line.replace("$", "") for line in comments), cypher])
+    cypher = _template(
+        "favourite",
+        typed=", ".join(f"{name}: ${name}" for name in kinds),
+        kinds=str([[*item] for item in kinds.items()]),
+        given=", ".join(f"{name}: found[{place}][0]" for place, name in enumerate(kinds)),
+        stale=_template("stale", check=check) if "method" in kinds.values() else "",
+        body=re.sub(r"(?m)^CALL \(", "CALL (given, ", body),
+        none=literal(query.remark("If none") or "All that you named was found, but nothing fits."),
+        columns=", ".join(query.columns),
+    )
+    return Query(query.name, cypher)
 
 
-def view_link_pattern() -> str:
-    """A regular expression for the decoded links that `browse` makes, and for no others."""
-    views = [
-        ANY_LITERAL.join(map(re.escape, re.split(r"\$\w+", query.body)))
-        for name, query in library().items()
-        if name.startswith("draw-")
-    ]
-    address = r"http://[\w.:]+/browser/\?dbms=bolt://[\w@.:]+(?:&db=\w+)?"
-    return f"^{address}&cmd=edit&arg=(?:{'|'.join(views)})$"
+def _template(name: str, /, **parts: str) -> str:
+    text = (files("graphrank.cypher") / "browser" / f"{name}.cypher").read_text(encoding="utf-8")
+    return re.sub(r"@(\w+)", lambda found: parts[found[1]], text.rstrip())
 
 
 def _style_rules() -> dict[str, dict[str, str]]:

@@ -88,7 +88,7 @@ def _found(database: Database, pools: list[Pool], kind: str, text: str) -> tuple
     if kind == "competitor" and namesakes:
         ids = ", ".join(sorted(namesakes))
         warn(f"Several competitors are named '{text}'. To see only one, give its id: {ids}.")
-    holding = {row["key"] for row in holders}
+    holding = {key for row in holders for own in row["keys"] for key in own}
     return text, [pool for pool in pools if pool_key(pool) in holding]
 
 

@@ -1,22 +1,27 @@
 """Links that open Neo4j Browser with the connection and a query filled in."""
 
 import os
+from collections.abc import Mapping
 from urllib.parse import quote, urlencode, urlsplit
 
 HOSTED_BROWSER = "https://browser.neo4j.io/"  # for Aura, which serves no Browser of its own
 
 
-def link(cypher: str, uri: str, username: str, database: str | None, own_url: str | None) -> str:
-    """Browser's address with the query in it. `own_url` is known only for the private server."""
+def link(cypher: str, uri: str, username: str, database: str | None) -> str:
+    """The address of another server's Browser, with the query in it."""
+    arguments = {**({"db": database} if database else {}), "cmd": "edit", "arg": cypher}
+    return _address(_browser_beside(uri), uri, username, arguments)
+
+
+def view_link(view: str, values: Mapping[str, object], uri: str, username: str, url: str) -> str:
+    """The private server's Browser knows the views, so this only names one."""
+    return _address(f"{url}/browser/", uri, username, {"draw": view, **values})
+
+
+def _address(browser: str, uri: str, username: str, arguments: Mapping[str, object]) -> str:
     scheme, _, address = uri.partition("://")
-    arguments = {
-        "dbms": f"{scheme}://{username}@{address.partition('?')[0]}",
-        **({"db": database} if database else {}),
-        "cmd": "edit",
-        "arg": cypher,
-    }
-    browser = f"{own_url}/browser/" if own_url else _browser_beside(uri)
-    return f"{browser}?{urlencode(arguments, safe=':/@', quote_via=quote)}"
+    every = {"dbms": f"{scheme}://{username}@{address.partition('?')[0]}", **arguments}
+    return f"{browser}?{urlencode(every, safe=':/@', quote_via=quote)}"
 
 
 def _browser_beside(uri: str) -> str:

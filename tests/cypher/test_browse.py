@@ -1,6 +1,7 @@
 """Links to Browser, and the queries in them."""
 
 import zipfile
+from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -30,7 +31,11 @@ def cup():
         (["conferences"], ["North", "East", "West"]),
     ],
 )
-def test_the_query_in_each_link_runs_as_it_is(run, arguments, first_column):
+def test_the_query_in_a_link_to_another_server_runs_as_it_is(
+    run, monkeypatch, arguments, first_column
+):
+    other = replace(connect(), browser_url=None)
+    monkeypatch.setattr("graphrank.api.querying.connect", lambda: other)
     result = run("browse", *arguments, "--season", 2016)
     assert "Sign in" in result.stderr
     (cypher,) = parse_qs(urlsplit(result.stdout.strip()).query)["arg"]
@@ -74,7 +79,7 @@ def test_mistakes(run, arguments, words):
     ],
 )
 def test_links_for_other_servers(uri, start):
-    assert link("RETURN 1", uri, "ann", None, None).startswith(start)
+    assert link("RETURN 1", uri, "ann", None).startswith(start)
 
 
 def test_files_for_another_browser(run, tmp_path):

@@ -9,12 +9,13 @@ import pytest
 
 import graphrank
 from graphrank.core.query_library import library
-from graphrank.localdb.browser import IF_NONE, favourite
+from graphrank.localdb.browser import favourite
 from graphrank.store.binding import checked, resolved
 from graphrank.store.database import connect
 from tests.cypher.cup import empty_graph
 
 ROOT = Path(__file__).parents[2]
+EMPTY = "stale-pools", "edits", "bridge-games"
 BYSTANDERS = 5_000
 PADDING = """
 UNWIND range(1, $count) AS i
@@ -45,7 +46,8 @@ def test_each_example_runs(name, run):
     program, *arguments = shlex.split(library()[name].remark("Example"))
     assert [program, *arguments[:2]] == ["graphrank", "query", name]
     records = json.loads(run(*arguments, "--format", "json").stdout)
-    assert bool(records) == (name not in ("stale-pools", "edits", "bridge-games"))
+    assert bool(records) == (name not in EMPTY)
+    assert all(list(record) == library()[name].columns for record in records)
 
 
 @pytest.mark.parametrize("name", sorted(library().keys() - {"edits"}))  # it reads no competitor
@@ -61,13 +63,59 @@ def test_each_query_reaches_competitors_through_an_index(name):
     assert scanned <= {"GraphrankPool", "Conference"}  # of which there are few
 
 
-@pytest.mark.parametrize("name", [name for name in library() if name not in IF_NONE])
-def test_each_favourite_answers_as_its_query_does(name):
+# One of each shape, as the server takes a second or two to plan a favourite.
+SHAPES = "record upsets conference-records component chain-of-wins draw-components stale-pools"
+
+
+@pytest.mark.parametrize("name", SHAPES.split())
+def test_a_favourite_answers_as_its_query_does(name):
     query = library()[name]
     needed = {key: query.example[key] for key, one in query.parameters.items() if one.required}
     expected = graphrank.query(query.text, checked(query, needed), brief=True)
-    assert expected.height
-    assert graphrank.query(favourite(query), brief=True).rows() == expected.rows()
+    found = graphrank.query(favourite(query), brief=True)
+    assert found.columns == ["note", *expected.columns]
+    if name in EMPTY:
+        assert found["note"].to_list() == [query.remark("If none")]
+    else:
+        assert found.rows() == [(None, *row) for row in expected.rows()] != []
+
+
+def asked(name, old, new):
+    """A favourite's answer, after a change to its first line."""
+    cypher = favourite(library()[name])
+    assert old in cypher
+    return graphrank.query(cypher.replace(old, new, 1), brief=True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "note"),
+    [
+        ("first: 'Ironpeak'", "first: ' IRONPEAK'", None),
+        ("season: null", "season: 2025", None),
+        (
+            "'Ironpeak'",
+            "'Ironpeek'",
+            "No competitor is stored as 'Ironpeek'. Did you mean 'Ironpeak'?",
+        ),
+        ("season: null", "season: '1999'", "No season is stored as '1999'."),
+        ("'Ironpeak'", "'Far Skerry'", "These two never met."),
+    ],
+)
+def test_a_favourite_finds_a_value_or_says_what_it_did_not_find(old, new, note):
+    found = asked("head-to-head", old, new)
+    assert found["note"][0] == note
+    assert (found["winner"][0] is None) == bool(note)
+
+
+def test_a_favourite_says_that_its_scores_are_stale():
+    edit = "MATCH (:Wrestler {division: '149'})-[game:BEAT]->() SET game.weight = $weight"
+    graphrank.query(edit, write=True, weight=2)
+    try:
+        notes = [asked("top", "division: null", f"division: {d}")["note"][0] for d in (149, "''")]
+    finally:
+        graphrank.query(edit, write=True, weight=1)
+    assert "wrestling 2025 149 are stale (edited since)" in notes[0]
+    assert notes[1] is None
 
 
 DOCUMENTED = re.findall(

@@ -6,6 +6,8 @@ import polars as pl
 import pytest
 
 import graphrank
+from graphrank.core.query_library import library
+from graphrank.localdb.browser import favourite
 from tests.cypher.cup import empty_graph
 
 RUNGS = 25
@@ -40,15 +42,33 @@ def test_the_order_of_loading_changes_no_answer():
     assert answers[0] == answers[1]
     chain, paths, *_ = answers[0]
     assert chain == [*(f"a{rung:02}" for rung in range(RUNGS)), "foot"]
-    assert [start for start, _ in paths] == ["(head)"] * 3 + ["(foot)"]
+    assert [start for start, *_ in paths] == ["(head)"] * 3 + ["(foot)"]
 
 
 @pytest.fixture(scope="module")
 def namesakes():
     empty_graph()
     bouts = [("Jo Moon", "7", "Oak", "Al", "1", "Elm"), ("Bo", "2", "Elm", "Jo Moon", "8", "Ash")]
+    bouts += [("Bo", "3", "Fir", "Al", "1", "Elm")]
     columns = [f"{side}{part}" for side in SIDES for part in ("", "_id", "_school")]
-    graphrank.load(pl.DataFrame(bouts, columns, orient="row"), competition="open")
+    table = pl.DataFrame(bouts, columns, orient="row")
+    graphrank.load(table.with_columns(weight_class=pl.Series([125, 125, 133])), competition="open")
+
+
+def test_namesakes_in_different_classes_are_told_apart(namesakes, run):
+    printed, offer = run("query", "record", "-p", "name=Bo"), "give its id: 2 (Elm), 3 (Fir)."
+    assert offer in printed.stderr
+    assert "Elm" in printed.stdout and "Fir" in printed.stdout
+    assert offer in graphrank.query(favourite(library()["record"]).replace("Ironpeak", "bo"))[0, 0]
+
+
+def test_an_opponent_without_a_rank_in_the_class_counts_by_score(namesakes):
+    # Al is ranked in one of his two classes, and has lost a bout in each.
+    wins = pl.concat(
+        [graphrank.query("best-wins", name=id_) for id_ in "73"], how="vertical_relaxed"
+    )
+    assert wins["opponent"].to_list() == ["Al", "Al"]
+    assert (wins["opponent_rank"].count(), wins["opponent_score"].count()) == (1, 2)
 
 
 def test_a_shared_name_shows_all_and_offers_their_ids(namesakes, run):

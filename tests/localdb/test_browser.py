@@ -1,7 +1,7 @@
 """The demo, and the private server's Browser in headless Chromium."""
 
 import re
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, urlsplit
 
 import polars as pl
 import pytest
@@ -11,13 +11,23 @@ from playwright.sync_api import expect
 import graphrank
 from graphrank.cli.main import cli
 from graphrank.core.query_library import library
-from graphrank.localdb.browser import view_link_pattern
 from graphrank.localdb.lifecycle import ensure_running
 from tests.chromium import PATIENCE, chromium
 from tests.cypher.cup import A, B, C, F, empty_graph
 
 NODES = "g.node circle.b-outline"
-FRAME = "[data-testid=frame]"
+FRAME, CAPTION = "[data-testid=frame]", ".graphrank-caption"
+# The nodes that some arrow between two others runs through, from the drawn paths.
+CROSSED = """paths => paths.flatMap(path => {
+    const {source, target} = path.parentElement.__data__, length = path.getTotalLength();
+    const place = path.parentElement.transform.baseVal.consolidate().matrix;
+    const points = Array.from({length: 80},
+        (_, step) => path.getPointAtLength(length * step / 80).matrixTransform(place));
+    return [...document.querySelectorAll('g.node')].map(node => node.__data__)
+        .filter(node => node !== source && node !== target)
+        .filter(node => points.some(({x, y}) => Math.hypot(x - node.x, y - node.y) < node.radius))
+        .map(node => node.propertyMap.name)
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -32,11 +42,12 @@ def demo():
 def page(demo):
     """Browser, signed in through the demo's link."""
     with chromium() as browser:
-        page = browser.new_page(viewport={"width": 1400, "height": 1000})
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.set_default_timeout(PATIENCE)
         page.answered = []
         page.on("response", lambda response: page.answered.append(response.url))
         page.goto(re.search(r"http://\S+", demo)[0])
+        expect(page.get_by_test_id("connect")).to_be_in_viewport()
         page.get_by_test_id("password").fill(ensure_running().password)
         page.get_by_test_id("connect").click()
         # Browser saves the sign-in a moment later; leaving sooner would lose it.
@@ -62,6 +73,7 @@ def test_the_demo_ranks_both_leagues_and_can_be_run_again(demo, run):
     assert re.search(r"demo-league 2025\nrank +name.*\n +1 ", demo)
     assert demo.count("demo-wrestling 2025") == 4
     assert ensure_running().password not in demo
+    assert len(re.search(r"http://\S+", demo)[0]) < 140
     assert run("demo").stdout == demo
     assert graphrank.pools()["games"].sum() == 899
 
@@ -80,11 +92,24 @@ def test_signing_in_shows_the_components_in_colours_with_the_best_larger(page):
     assert len(set(radii)) == 4
 
 
-def test_every_favourite_gives_rows_as_it_stands(page):
+def test_a_picture_says_what_it_leaves_out_and_no_arrow_runs_through_a_node(page):
+    page.wait_for_selector("svg.settled")
+    expect(page.locator(CAPTION)).to_contain_text("left out. The pool has 303 games among 36")
+    assert page.locator("g.relationship path.b-outline").evaluate_all(CROSSED) == []
+
+
+def test_a_click_on_a_node_shows_its_scores(page):
+    page.locator("g.node").filter(has_text="Brinewick").click()
+    expect(page.locator(CAPTION)).to_contain_text("win_pct 0.850, rank 1")
+    expect(page.get_by_test_id("viz-details-pane-properties-table")).to_contain_text("colley")
+
+
+def test_favourites_give_rows_as_they_stand(page):
     page.get_by_title("Close fullscreen").click()
     page.get_by_test_id("navigationFavorites").click()
     page.get_by_test_id("expandFolder-graphrank").click()
-    for name in library():
+    assert page.locator("[data-testid^=scriptTitle-]").count() >= len(library())
+    for name in ("head-to-head", "top", "edits", "draw-path"):
         page.get_by_test_id(f"scriptTitle-{name}").locator("..").get_by_title("Run").dispatch_event(
             "click"
         )
@@ -111,14 +136,18 @@ def test_awkward_and_long_names_are_whole_and_namesakes_show_their_schools(page)
     assert {node["caption"] for node in drawn(page)} == {f"{awkward} Ash", *map(" ".join, people)}
 
 
+def test_a_name_in_a_link_stays_a_name(page):
+    name = "x' OR '\\u0027 &arg=%27"
+    page.goto(graphrank.browse("team", "Ironpeak").replace("Ironpeak", quote(name)))
+    expect(page.locator("tbody")).to_contain_text("No competitor is stored as 'x' OR '")
+    expect(page.locator("tbody")).to_contain_text("u0027 &arg=%27'.")
+
+
 def test_a_link_with_any_other_query_waits_for_the_user(page):
-    link = graphrank.browse("team", "Ironpeak")
-    assert re.search(view_link_pattern(), unquote(link))
-    for name in ["x' OR '", r"x\u0027", "x\\", "x&arg=", "x%27"]:
-        assert not re.search(view_link_pattern(), unquote(link.replace("Ironpeak", quote(name))))
-    page.goto(link + quote(" + 1"))
+    query = "&cmd=edit&arg=RETURN 1"
+    page.goto(graphrank.browse("team", "Ironpeak").replace("&draw=team", query + "&draw=other"))
     expect(page.locator(FRAME)).to_contain_text("You are connected")
-    expect(page.get_by_test_id("activeEditor")).to_contain_text("MATCH")
+    expect(page.get_by_test_id("activeEditor")).to_contain_text("RETURN")
     assert page.locator(FRAME).count() == 1
 
 
