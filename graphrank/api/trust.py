@@ -100,6 +100,7 @@ def links(
         graphrank links results.csv
         graphrank links results.csv --method colley --show pairs
         graphrank links results.csv --suggest 10
+        graphrank links ladder.csv --suggest 4 --among Ana --among Bo --among Cy
 
     Example:
         >>> found = graphrank.links("examples/league.csv", "colley", season=2025)
@@ -165,13 +166,18 @@ def rank_intervals(
 def suggest_games(
     source: Source = None,
     count: Annotated[Positive, Option(flag="--suggest", most_served=100)] = 10,
+    *,
+    among: Among = None,
+    min_games: Count = 0,
     **keywords: Unpack[Keywords],
 ) -> pl.DataFrame:
-    """Choose the new games between conferences that would most firm up the ranking.
+    """Choose the games that would most firm up the ranking, newcomers and rematches included.
 
     Args:
         source: Files, a DataFrame, a networkx graph or `Games`; None reads Neo4j.
-        count: List so many new games for each pool that would most firm it up; at most 1,000.
+        count: List so many games for each pool that would most firm it up; at most 1,000.
+        among: Suggest games only among those present, who are named as in `rank`.
+        min_games: Suggest none for those with fewer rated games, such as visitors.
         **keywords: competition, season, division, conference, before, and those of `read`.
 
     Returns:
@@ -182,7 +188,11 @@ def suggest_games(
         >>> graphrank.suggest_games("examples/league.csv", 3, season=2025)["order"].to_list()
         [1, 2, 3]
     """
-    return best_new_games(gather(source, keywords, history=history_for(None)), count)
+    games = gather(source, keywords, history=history_for(None))
+    with fitting_once():
+        listed = shortlist(games, among, min_games, keywords.get("aliases"))
+        present = ranked(games, parse_method(DEFAULT_METHOD), listed, None).drop_nulls("rank")
+        return best_new_games(games, present, count)
 
 
 @contextmanager

@@ -1,5 +1,5 @@
+import itertools
 import json
-import logging
 import pickle
 
 import numpy as np
@@ -15,7 +15,7 @@ from graphrank.analysis.studies import recovery
 from graphrank.analysis.uncertainty import beliefs, suggestions
 from graphrank.analysis.uncertainty.beliefs import posterior_of
 from graphrank.core.errors import InputError
-from tests.analysis.structure.seasons import results, round_robin, shuffled, two_leagues
+from tests.analysis.structure.seasons import results, round_robin, shuffled
 from tests.helpers import games_of
 
 
@@ -137,17 +137,47 @@ def test_suggestions_join_what_never_met_first():
     chosen = graphrank.suggest_games(games, 6)
     assert chosen["second_conference"][0] == "N"
     assert (chosen["first_conference"] != chosen["second_conference"]).all()
-    assert len({*chosen["first"][:4], *chosen["second"][:4]}) == 8
     assert 0 < chosen["gain"].sum() == pytest.approx(chosen["total_gain"][-1])
     assert chosen["total_gain"][-1] < 1
 
 
-def test_suggestions_are_new_games_and_can_run_out(caplog):
-    with caplog.at_level(logging.WARNING):
-        chosen = graphrank.suggest_games(two_leagues("a>i b>j", "ab", "ij"), 5)
-    assert sorted(chosen.select("first", "second").rows()) == [("a", "j"), ("b", "i")]
-    assert "Fewer than 5" in caplog.text
-    assert graphrank.suggest_games(games_of(round_robin("abc"))).is_empty()
+LADDER = f"{round_robin('abcde')} {round_robin('ecdba')} {round_robin('bdace')} c>n"
+
+
+def test_a_ladders_newcomer_plays_next_and_rematches_follow():
+    pairs = graphrank.suggest_games(games_of(LADDER), 30).select("first", "second").rows()
+    assert "n" in pairs[0] and "n" in pairs[1]
+    assert len(pairs) == 30 and any("n" not in pair for pair in pairs)
+
+
+def test_only_those_present_are_offered_games(run, tmp_path):
+    games_of(LADDER).to_frame().select("winner", "loser").write_csv(path := tmp_path / "club.csv")
+
+    def players(*words):
+        rows = json.loads(run("links", path, "--suggest", 9, *words, "--format", "json").stdout)
+        return {row[side] for row in rows for side in ("first", "second")}
+
+    assert players("--among", "a", "--among", "B", "--among", "n") == set("abn")
+    assert players("--min-games", 2) == set("abcde")
+    assert "takes two" in run("links", path, "--suggest", 1, "--among", "a", code=1).stderr
+
+
+def test_each_suggestion_is_the_best_by_inverting_the_precision(monkeypatch):
+    monkeypatch.setattr(suggestions, "_crowding", lambda ability, _: np.ones(len(ability)))
+    margins = np.random.default_rng(0).integers(1, 9, len(LADDER.split())).astype(float)
+    games = games_of(LADDER, margin=margins, winner_score=margins, loser_score=0 * margins)
+    belief, sides, centring = posterior_of(games, None), np.eye(6), np.eye(6) - 1 / 6
+    covariance = centring @ belief.covariance(sides) @ centring + 1 / 6
+    precision, start = np.linalg.inv(covariance), np.trace(covariance) - 1
+    told = {
+        (one, other): np.outer(lead := (sides[i] - sides[j]) / belief.noise, lead)
+        for (i, one), (j, other) in itertools.combinations(enumerate("abcden"), 2)
+    }
+    for *pair, gained in graphrank.suggest_games(games, 5)["first", "second", "total_gain"].rows():
+        left = {key: np.trace(np.linalg.inv(precision + more)) - 1 for key, more in told.items()}
+        assert left[*pair] == pytest.approx(min(left.values()))
+        assert gained == pytest.approx(1 - left[*pair] / start)
+        precision += told[*pair]
 
 
 def test_suggestions_in_a_large_pool(monkeypatch):
