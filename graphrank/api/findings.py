@@ -26,6 +26,7 @@ from graphrank.core.graph import Floats, in_play
 from graphrank.core.interface import naming
 from graphrank.core.narrowing import ALL_HISTORY, in_pools, narrow, pools_of, select_pools
 from graphrank.core.notes import Note, held_back
+from graphrank.core.season_order import natural_order
 from graphrank.ratings.pools import APART, rate_pools, standings, tell
 from graphrank.ratings.spec import Spec, parse_method, parse_methods
 from graphrank.ratings.table import DEFAULT_METHOD
@@ -63,6 +64,7 @@ class Findings:
         }
         with held_back() as self.told:  # the pages say these things in their own words
             tell(self.rated.values(), [self.spec])
+        self.in_order = sorted(self.pools, key=lambda pool: natural_order(pool.division))
         self.ranking = standings(list(self.rated.values()))
 
     def find(self, name: str, *about: Hashable) -> Found:

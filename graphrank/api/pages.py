@@ -1,7 +1,7 @@
 """One page of a site: whom it is about, its menus, and the findings that its template asks for."""
 
 import json
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -18,23 +18,14 @@ from graphrank.core.games import POOL, Pool
 from graphrank.core.interface import naming
 from graphrank.core.narrowing import ALL_HISTORY
 from graphrank.core.notes import give, held_back
-from graphrank.core.season_order import natural_order
+from graphrank.core.season_order import Season
 from graphrank.views.pages.network import network
 from graphrank.views.pages.rendering import render
 from graphrank.views.pages.rows import MOST_ROWS, Json
 from graphrank.views.pages.titles import for_people
 
-PAGES = {
-    "": "Overview",
-    "table": "Table",
-    "odds": "Odds",
-    "matchup": "Match-up",
-    "network": "Network",
-}
-MOST_IN_A_MENU = 100
 LARGEST_TABLE = 40  # without conferences to divide it
 FEW_GAMES = 3_000  # with so few, no finding is slow
-Menu = list[tuple[str, str | None, bool]]  # each choice's words, address, and whether it is made
 
 
 class Page:
@@ -58,6 +49,7 @@ class Page:
         if self.among and "division" not in query and self.rows:
             self.pool = self.rows[0]["pool"]
         self.rated = self.findings.rated[self.pool]
+        self.conferences = self.findings.conferences[self.pool]
         self.noun = self.rated.graph.kind.lower()
         self.draws = self.findings.results.has_draws
         largest = self.findings.pools[:MOST_POOLS]
@@ -95,9 +87,8 @@ class Page:
         """Those whom it lists: a pool, or a group in one division or in all."""
         if not self.among:
             return self.findings.listed[self.pool]
-        pools = [self.pool] if "division" in self.query else self.findings.pools
-        in_order = sorted(pools, key=lambda pool: natural_order(pool.division))
-        rows = (row for pool in in_order for row in self.findings.listed[pool])
+        pools = [self.pool] if "division" in self.query else self.findings.in_order
+        rows = (row for pool in pools for row in self.findings.listed[pool])
         return [row for row in rows if self.among in map(row.get, GROUPS)]
 
     @cached_property
@@ -111,7 +102,7 @@ class Page:
     @property
     def is_league(self) -> bool:
         """Whether a table, of all or of each conference, is what its fans would look at."""
-        return self.noun != "wrestler" and (self.has_one_table or bool(self._conferences))
+        return self.noun != "wrestler" and (self.has_one_table or bool(self.conferences))
 
     @property
     def has_one_table(self) -> bool:
@@ -119,7 +110,7 @@ class Page:
 
     @property
     def by_conference(self) -> bool:
-        is_split = self.among in self._conferences or (self._conferences and not self.has_one_table)
+        is_split = self.among in self.conferences or (self.conferences and not self.has_one_table)
         return bool(is_split or self.site.asked.get("by-conference"))
 
     def theirs(self, records: list[Json], *sides: str) -> list[Json]:
@@ -135,75 +126,20 @@ class Page:
     def link(self, path: str, **own: str) -> str | None:
         return self.site.link(path, self.season, self.pool.division, **own)
 
+    def page_of(self, id_: str) -> str | None:
+        return self.site.link("competitor", self.season, None, id=id_)
+
     def who(self, id_: str, name: str = "") -> Markup:
         return self.site.who(self.season, id_, name)
 
     def group(self, name: str) -> Markup:
         return self.site.group(self.season, name)
 
-    def pairing(self, first: str, second: str = "", site: str = "neutral") -> str | None:
-        """The address of a match-up. An id stands only for a name that would not do."""
-        if not self.site.is_live:
-            return None
-        sides = (self.findings.plain_names.get(id_, id_) for id_ in (first, second))
-        named = dict(zip(("first", "second"), sides, strict=True))
-        return self.site.link("matchup", self.season, None, **named, site=site)
-
     def network(self) -> Json:
         rows = self.findings.listed[self.pool][:MOST_ROWS]
-        addresses = [self.site.link("competitor", self.season, None, id=r["id"]) for r in rows]
+        addresses = [self.page_of(row["id"]) for row in rows]
         named = {part: [row[part] for row in rows] for part in ("id", "name", "rank")}
         return network(self.rated, rows) | named | {"address": addresses}
-
-    @property
-    def tabs(self) -> Menu:
-        hidden = ["matchup"] * (not self.site.is_live) + ["odds"] * (self.noun == "wrestler")
-        return [
-            (words, self.link(path, **self._within(path)), path == self.path)
-            for path, words in PAGES.items()
-            if path not in hidden
-        ]
-
-    @property
-    def menus(self) -> Iterator[tuple[str, Menu]]:
-        """Each leads to the same page elsewhere, as far as there is one."""
-        site, (competition, season) = self.site, self.season
-        path = self.path if self.path in PAGES else ""
-        latest = site.latest.items()
-        yield (
-            "Competition",
-            [
-                (site.names[each[0]], site.link(path, each, None), each[0] == competition)
-                for each in latest
-            ],
-        )
-        seasons = [each for each in reversed(site.seasons) if each[0] == competition]
-        yield "Season", [(each[1], self._in(each, path), each[1] == season) for each in seasons]
-        pools = {*self.findings.pools[:MOST_IN_A_MENU], self.pool}
-        is_across = bool(self.among) and len(self.divisions) > 1
-        yield (
-            "Weight" if self.noun == "wrestler" else "Division",
-            [
-                *[("All", site.link("", self.season, None, among=self.among or ""), True)]
-                * is_across,
-                *(
-                    (for_people(division), site.link(path, self.season, division), is_made)
-                    for division in sorted((pool.division for pool in pools), key=natural_order)
-                    for is_made in [division == self.pool.division and not is_across]
-                ),
-            ],
-        )
-        path = path if path in ("table", "odds") else ""
-        yield (
-            "Conference",
-            [
-                ("All", self.link(path), self.among not in self._conferences),
-                *(
-                    (for_people(name), self.link(path, among=name), name == self.among)
-                    for name in self._conferences[:MOST_IN_A_MENU]
-                ),
-            ],
-        )
 
     @cached_property
     def forecast(self) -> Found:
@@ -215,23 +151,16 @@ class Page:
         for division in dict.fromkeys([given.get("division"), None]):
             try:
                 with naming(command.names), held_back() as notes:
-                    games = command.call(given)(source=self.site.games, division=division)
-                return Found(games.row(0, named=True), notes)
+                    forecasts = command.call(given)(source=self.site.games, division=division)
+                return Found(forecasts.row(0, named=True), notes)
             except (InputError, MethodError) as error:
                 failure = Found(error=str(error))
         return failure
 
-    @property
-    def _conferences(self) -> list[str]:
-        return self.findings.conferences[self.pool]
-
-    def _within(self, path: str) -> dict[str, str]:
-        is_kept = self.among in self._conferences and path in ("", "table", "odds")
-        return {"among": self.among} if self.among and is_kept else {}
-
-    def _in(self, season: tuple[str, str], path: str) -> str | None:
+    def in_season(self, season: Season, path: str) -> str | None:
+        """The address of this competitor in another season, or else of this division."""
         link, division = self.site.link, self.pool.division
-        has_played = self.id and season[1] in self.site.seasons_of(season[0], self.id)
+        has_played = (*season, self.id) in self.site.entries
         return (
             (has_played and link("competitor", season, None, id=self.id))
             or (Pool(*season, division) in self.site.sizes and link(path, season, division))

@@ -94,8 +94,10 @@ class Site:
         is_plain = season[1] in name or (self.edition.title and season[1] == self.latest[season[0]])
         return (name if is_plain else f"{name} {season[1]}").strip() or "Rankings"
 
-    def seasons_of(self, competition: str, id_: str) -> list[str]:
-        return self._entries.get((competition, id_), [])
+    @cached_property
+    def entries(self) -> set[tuple[str, ...]]:
+        """Who is in each season."""
+        return set(self.games.competitors.select("competition", "season", "id").rows())
 
     def directory(self, season: Season) -> Iterator[list[str | None]]:
         """What the search finds from this season: each a name, what it is, and its address."""
@@ -151,12 +153,5 @@ class Site:
         return anchor(name, None)
 
     def _group(self, season: Season, name: str) -> Markup:
-        is_listed = name in self.findings(season).groups
-        return anchor(
-            for_people(name), self.link("", season, None, among=name) if is_listed else None
-        )
-
-    @cached_property
-    def _entries(self) -> dict[tuple[str, str], list[str]]:
-        seasons = self.games.competitors.group_by("competition", "id").agg("season")
-        return {row[:2]: row[2] for row in seasons.rows()}
+        address = name in self.findings(season).groups and self.link("", season, None, among=name)
+        return anchor(for_people(name), address or None)

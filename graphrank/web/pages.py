@@ -6,7 +6,7 @@ from typing import Any
 from cachetools import LRUCache, cached
 
 from graphrank.api.commands import COMMANDS
-from graphrank.api.pages import PAGES, Page
+from graphrank.api.pages import Page
 from graphrank.api.site import Edition, Site
 from graphrank.core.games import POOL
 from graphrank.core.options import Option
@@ -18,6 +18,7 @@ SHARED = {name: each for name, each in COMMANDS["simulate"].options.items() if n
 SHARED["method"] = COMMANDS["rank"].options["method"]
 PAIRING = [COMMANDS["predict"].options[name] for name in ("first", "second", "site", "players")]
 OWN = {"competitor": [Option("name"), Option("id")], "matchup": PAIRING}
+PATHS = ("", "table", "odds", "matchup", "network", "competitor", "names")
 MOST_SITES_KEPT = 2
 
 
@@ -39,4 +40,4 @@ def _question(path: str) -> Question:
     return Question(f"/{path}", f"/{path}", options, partial(_page, path), is_page=True)
 
 
-QUESTIONS = [_question(path) for path in (*PAGES, "competitor", "names")]
+QUESTIONS = [_question(path) for path in PATHS]

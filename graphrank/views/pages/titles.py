@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from graphrank.core.games import Pool
 from graphrank.core.safe_text import printable
@@ -19,6 +20,7 @@ LINES = re.compile(r" \((?:[^()]|\(\d+\))*\b(?:line|row) \d.*?\)(?=[.,;:]|$)")
 FOLDERS = re.compile(r"(?<!\S)\S*[/\\](?:[^:;,]*[/\\])?(?=[^/\\]+\.[a-zA-Z])")
 
 
+@lru_cache(10_000)
 def for_people(code: str) -> str:
     """'Big Ten' for 'big_ten', and 'ACC' for 'acc'. A name with capitals or signs is kept."""
     if code.islower() and re.fullmatch(r"[\w ]+", code):
@@ -33,6 +35,7 @@ def names_of(pools: Iterable[Pool], titles: Mapping[str, str]) -> dict[str, str]
     return {code: printable(name if are_clear else code) for code, name in names.items()}
 
 
+@lru_cache(10_000)
 def day(date: datetime.date | None) -> str:
     return f"{date.day} {date:%b} {date.year}" if date else ""
 
