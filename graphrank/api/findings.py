@@ -14,7 +14,7 @@ from graphrank.analysis.explain.connections import between
 from graphrank.analysis.explain.reasons import schedules
 from graphrank.analysis.news.history import milestones
 from graphrank.analysis.news.moves import latest_week
-from graphrank.analysis.seasons.guesses import POSTSEASON
+from graphrank.analysis.seasons.league import split
 from graphrank.analysis.seasons.remaining import as_fixtures
 from graphrank.analysis.structure.links import Links, find_links
 from graphrank.analysis.uncertainty.beliefs import history_for
@@ -30,6 +30,8 @@ from graphrank.core.season_order import natural_order
 from graphrank.ratings.pools import APART, rate_pools, standings, tell
 from graphrank.ratings.spec import Spec, parse_method, parse_methods
 from graphrank.ratings.table import DEFAULT_METHOD
+from graphrank.rules.files import listed_conferences
+from graphrank.rules.keys import Rules
 from graphrank.views.pages.rows import Json, Results, competitor_rows
 from graphrank.views.pages.standings import odds_parts, table_parts
 from graphrank.views.pages.titles import for_people
@@ -65,6 +67,7 @@ class Findings:
         with held_back() as self.told:  # the pages say these things in their own words
             tell(self.rated.values(), [self.spec])
         self.in_order = sorted(self.pools, key=lambda pool: natural_order(pool.division))
+        self.is_split_by_rules = bool(listed_conferences(self.games, *self.pools[0][:2]))
         self.ranking = standings(list(self.rated.values()))
 
     def find(self, name: str, *about: Hashable) -> Found:
@@ -139,7 +142,7 @@ class Findings:
         if before := self.asked["before"]:
             whole = narrow(self.whole, {"conference": self.asked["conference"]}, ALL_HISTORY)
             # Who meets in the play-offs would give away the games before them.
-            later = whole.table.filter(pl.col("date") >= before, ~POSTSEASON)
+            later = split(whole, Rules())[0].table.filter(pl.col("date") >= before)
             waiting = pl.concat([waiting, conform(as_fixtures(later), FIXTURES)], how="diagonal")
         last = self.results.table["date"].max() or datetime.date.min
         waiting = waiting.filter(pl.col("date").ge(last).fill_null(True))
@@ -156,7 +159,7 @@ class Findings:
 
     def odds(self, pool: Pool, by_conference: bool) -> list[Json]:
         pools = [each for each in self._ahead if each.division == pool.division]
-        return odds_parts(self._ask_of_whole("simulate", pools, by_conference))
+        return odds_parts(self._ask_of_whole("simulate", pools, by_conference)) if pools else []
 
     def news(self, pools: Pools) -> Json:
         with held_back():
@@ -214,13 +217,13 @@ class Findings:
 
     @cached_property
     def _ahead(self) -> list[Pool]:
-        """Its pools and, if no later season has begun, those that are waiting."""
+        """The pools that may have games to come: none, once a later season has begun."""
         first = self.pools[0]
         pools = self.games.in_order(pools_of(self.games, selected=True))
         later = [pool for pool in pools[pools.index(first) :] if pool[0] == first[0]]
         later = [pool for pool in later if pool.season != first.season]
         has_begun = in_play(self.games).competitors.select(in_pools(later).any()).item()
-        return [*self.pools, *([] if has_begun else later)]
+        return [] if has_begun else [*self.pools, *later]
 
     def _playing(self, pools: Sequence[Pool]) -> Games:
         return in_play(select_pools(self.games, pools, history_for(self.spec)))

@@ -111,7 +111,8 @@ class Page:
     @property
     def by_conference(self) -> bool:
         is_split = self.among in self.conferences or (self.conferences and not self.has_one_table)
-        return bool(is_split or self.site.asked.get("by-conference"))
+        is_asked = self.site.asked.get("by-conference")
+        return bool(is_asked or (is_split and not self.findings.is_split_by_rules))
 
     def theirs(self, records: list[Json], *sides: str) -> list[Json]:
         """The records that concern this page, by the ids in these columns."""

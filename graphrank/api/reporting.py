@@ -28,7 +28,7 @@ from graphrank.ratings.spec import parse_methods
 from graphrank.ratings.table import DEFAULT_METHOD
 from graphrank.views.pages.rendering import packed
 
-MOST_GAMES_WITH_EARLIER = 10_000
+MOST_SEASONS, MOST_GAMES = 5, 10_000  # up to which earlier seasons are added
 MOST_PAGES, MOST_RESULTS = 10_000, 200_000  # of competitors, and on their pages
 LETTERS_PACKED_TOGETHER = 1_000_000
 
@@ -134,12 +134,9 @@ class Report(Site):
         played = self.games.competitors.select(POOL)[self.games.table["winner"]]
         for season in (each for each in reversed(self.seasons) if each not in self.latest.items()):
             more = [*pools, *self.seasons[season]]
-            if more[MOST_POOLS:] or played.filter(in_pools(more)).height > MOST_GAMES_WITH_EARLIER:
-                inform(
-                    "Season %s and those before it do not fit; %s picks one.",
-                    season[1],
-                    option("season"),
-                )
+            is_full = more[MOST_POOLS:] or len({pool[:2] for pool in more}) > MOST_SEASONS
+            if is_full or played.filter(in_pools(more)).height > MOST_GAMES:
+                inform("Seasons up to %s do not fit; %s picks one.", season[1], option("season"))
                 break
             pools = more
         return pools

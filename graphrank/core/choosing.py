@@ -32,11 +32,6 @@ def latest_of(sizes: Mapping[Pool, int]) -> list[Pool]:
     return sorted(pools, key=lambda pool: (-sizes[pool], pool))
 
 
-def latest_pools(games: Games) -> list[Pool]:
-    """The selected pools of each competition's latest season with rated games, largest first."""
-    return latest_of(sizes_of(games))
-
-
 def sizes_of(games: Games) -> dict[Pool, int]:
     """How many have a rated game in each selected pool that has any, in order of season."""
     playing = games.competitors[games.table.filter(COUNTS).unpivot(SIDES)["value"].unique()]

@@ -203,7 +203,7 @@ def test_a_roster_name_that_matched_nothing_is_told_beside_the_conferences(write
     roster = write("name,conference Ash,sec Louisiana,sec Elm,acc Oak,acc", "roster.csv")
     site = site_of(write("winner,loser Ash,LSU LSU,Elm Elm,Oak Ash,Oak"), roster=roster)
     for html in (card(page(site, "network"), "links"), card(page(site, among="SEC"), "table")):
-        assert "Roster.csv: 1 name of no single competitor: Louisiana." in words(html)
+        assert "roster.csv: 1 name of no single competitor: Louisiana." in words(html)
         assert "No conference is known for LSU" in words(html)
         assert "aliases" not in html
 
@@ -270,7 +270,7 @@ def test_conference_codes_are_spelt_for_people_and_names_are_kept():
     ("note", "told"),
     [
         ("points are shares; `points` sets others.", "Points are shares."),
-        ("/a/my files/b.csv: no Ann/Bo. --aliases can say who.", "B.csv: no Ann/Bo."),
+        ("/a/my files/b.csv: no Ann/Bo. --aliases can say who.", "b.csv: no Ann/Bo."),
         ("2 rows gave way (/a/b (1).csv, line 3; /a/c.csv, line 9).", "2 rows gave way."),
     ],
 )

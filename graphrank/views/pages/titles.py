@@ -44,7 +44,8 @@ def plain(note: str) -> str:
     """A command's note for a reader, who can give no options and has no use for files' lines."""
     clauses = re.split(r"(?<=[.;]) ", FOLDERS.sub("", LINES.sub("", note)))
     text = " ".join([each for each in clauses if not NAMES_AN_OPTION.search(each)] or clauses)
-    return f"{text[0].upper()}{text[1:].rstrip('.;')}."
+    is_file = re.match(r"\S+\.\w", text)
+    return f"{text[0] if is_file else text[0].upper()}{text[1:].rstrip('.;')}."
 
 
 def _from_file(pool: Pool) -> str:
