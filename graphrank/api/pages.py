@@ -137,7 +137,7 @@ class Page:
         return self.site.group(self.season, name)
 
     def network(self) -> Json:
-        rows = self.findings.listed[self.pool][:MOST_ROWS]
+        rows = [row for row in self.findings.rows[self.pool] if row["played"]][:MOST_ROWS]
         addresses = [self.page_of(row["id"]) for row in rows]
         named = {part: [row[part] for row in rows] for part in ("id", "name", "rank")}
         return network(self.rated, rows) | named | {"address": addresses}

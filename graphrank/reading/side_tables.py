@@ -97,6 +97,7 @@ def matched(rows: pl.DataFrame, competitors: pl.DataFrame, called: str) -> pl.Da
         found = found.vstack(pairs.join(found, "entry", "anti"))
     strangers = rows.join(found, "entry", "anti").select(pl.coalesce("name", "id")).to_series()
     if names := strangers.unique().drop_nulls().sort().to_list():
-        told = f"{called}: {counted(len(names), 'name')} of no single competitor: {listed(names)}."
+        count = counted(len(names), "name")
+        told = f"{called}: left out {count} that matched no single competitor: {listed(names)}."
         warn("%s %s can say who is meant.", told, option("aliases"))
     return rows.join(found, "entry", maintain_order="left").rename({"row": "competitor"})

@@ -203,7 +203,7 @@ def test_a_roster_name_that_matched_nothing_is_told_beside_the_conferences(write
     roster = write("name,conference Ash,sec Louisiana,sec Elm,acc Oak,acc", "roster.csv")
     site = site_of(write("winner,loser Ash,LSU LSU,Elm Elm,Oak Ash,Oak"), roster=roster)
     for html in (card(page(site, "network"), "links"), card(page(site, among="SEC"), "table")):
-        assert "roster.csv: 1 name of no single competitor: Louisiana." in words(html)
+        assert "roster.csv: left out 1 name that matched no single competitor" in words(html)
         assert "No conference is known for LSU" in words(html)
         assert "aliases" not in html
 

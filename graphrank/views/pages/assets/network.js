@@ -37,7 +37,7 @@ CARDS.network = (card, { x, y, shade, pairs, id, name, rank, address }, kept) =>
       rows.toSorted((a, b) => (a === chosen) - (b === chosen) || b - a).map((row) => // the best are on top
         svg("a", { href: address[row], tabindex: -1 },
           dot({ cx: across[row], cy: down[row], r: radius(row), class: `heat${1 + Math.round(4 * shade[row])}${picked(row)}` },
-            `${name[row]}\n#${rank[row]}`))),
+            rank[row] ? `${name[row]}\n#${rank[row]}` : name[row]))),
       labels.map(({ row, text, x, y }) => svg("text", { x, y, class: `middle${picked(row)}` }, text)),
     ));
   }

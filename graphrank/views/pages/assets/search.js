@@ -40,7 +40,7 @@ function offerSearch(input, load) {
     if (version !== source) {
       source = version;
       entries = load(address).then(JSON.parse).then((all) => all.map(([name, about, address]) =>
-        ({ name, about, address, key: folded(name), all: folded(`${name} ${about}`) })));
+        ({ name, about, address, key: folded(name), all: folded(`${name} ${about.replace(/(#\d+|Not ranked) · [\d-]+$/, "")}`) })));
     }
     const all = await entries.catch(() => (source = null));
     found = all && folded(input.value) ? matches(all, input.value) : [];
