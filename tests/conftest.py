@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,19 +6,40 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from graphrank.cli.main import cli
+from graphrank.localdb import lifecycle
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.register_profile("brief", settings.get_profile("seeded"), max_examples=8)
 settings.load_profile("seeded")
 
 SERVER_FOLDERS = {"cypher", "localdb", "store"}
+# Test servers hold little and end soon, so Java's slow optimising compiler never pays.
+JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ParallelGCThreads=1"
+# Planning is most of their work, so they plan a statement once, however the graph grows or shrinks.
+NEO4J_SETTINGS = {
+    "dbms.cypher.min_replan_interval": "1h",
+    "internal.cypher.use_parameter_size": "false",
+    "internal.dbms.dump_diagnostics": "false",
+}
+
+
+def server_of(item):
+    """Which server a test needs: the one that most share, the spare that may be broken, or none."""
+    if "spare_folder" in item.fixturenames:
+        return "spare"
+    uses_one = "database" in item.fixturenames or item.path.parent.name in SERVER_FOLDERS
+    return "shared" if uses_one or item.get_closest_marker("server") else None
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """Keep each server's tests in one process, and begin with them, as they take longest."""
     for item in items:
-        if "database" in item.fixturenames or item.path.parent.name in SERVER_FOLDERS:
+        if server := server_of(item):
             item.add_marker(pytest.mark.server)
+        item.add_marker(pytest.mark.xdist_group(server or item.nodeid.partition("::")[0]))
+    items.sort(key=lambda item: ["shared", "spare", None].index(server_of(item)))
+    gc.freeze()  # or each full collection would go through all that has been imported
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -29,15 +51,13 @@ def private_home(tmp_path_factory):
         if uri := os.environ.get("GRAPHRANK_TEST_URI"):  # a scratch server: tests empty it
             patch.setenv("NEO4J_URI", uri)
             patch.setenv("NEO4J_PASSWORD", os.environ["GRAPHRANK_TEST_PASSWORD"])
-        # Test servers hold little and end soon, so Java's slow optimising compiler never pays.
-        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+        patch.setenv("JAVA_TOOL_OPTIONS", JAVA_OPTIONS)
+        for name, value in NEO4J_SETTINGS.items():
+            patch.setitem(lifecycle.STANDARD.settings, name, value)
         home = tmp_path_factory.mktemp("home")
         patch.setenv("GRAPHRANK_HOME", str(home))
         yield home
-        if any(home.iterdir()):
-            from graphrank.localdb.lifecycle import stop
-
-            stop()
+        lifecycle.stop()
 
 
 @pytest.fixture(autouse=True)

@@ -83,6 +83,7 @@ def java_options() -> list[str]:
     return [
         f"-Xmx{memory().heap}m",
         "-XX:+UseParallelGC",  # bulk loads want throughput rather than short pauses
+        "-XX:MetaspaceSize=256m",  # or loading Neo4j's classes sets off several full collections
         # The jars' checksums are verified, so their classes need not be at each start.
         "-XX:+UnlockDiagnosticVMOptions",
         "-XX:-BytecodeVerificationRemote",

@@ -32,7 +32,6 @@ def leagues():
     graphrank.links(None, "colley", competition="league")
     # On a tiny graph, the planner rightly prefers scans.
     graphrank.query(PADDING, write=True, count=BYSTANDERS)
-    graphrank.query("CALL db.prepareForReplanning()", write=True)
 
 
 def operators(plan):
@@ -56,7 +55,7 @@ def test_each_query_reaches_competitors_through_an_index(name):
     assert set(re.findall(r"\$(\w+)", query.body)) == set(query.parameters)
     values = resolved(database, query, checked(query, query.example))
     with database.session() as session:
-        plan = session.run(f"PROFILE {query.text}", values).consume().profile
+        plan = session.run(f"CYPHER replan=force PROFILE {query.text}", values).consume().profile
     steps = [(step["operatorType"], step["args"].get("Details", "")) for step in operators(plan)]
     assert any("IndexSeek" in kind for kind, _ in steps)
     scanned = {re.sub(r"^.*?:(\w+).*", r"\1", text) for kind, text in steps if "Scan" in kind}

@@ -1,3 +1,8 @@
+"""The spare server. A start takes seconds, so each one serves several checks.
+
+Every test can run alone, but in the order of the files each finds the server as it needs it.
+"""
+
 import json
 import subprocess
 import sys
@@ -7,6 +12,7 @@ import pytest
 from graphrank.localdb import lifecycle
 from graphrank.localdb.home import Home
 from graphrank.localdb.settings import free_ports
+from graphrank.store.database import connect
 
 
 @pytest.fixture(scope="session")
@@ -26,6 +32,13 @@ def home(spare_folder, monkeypatch):
     monkeypatch.setenv("GRAPHRANK_HOME", str(spare_folder))
     monkeypatch.delenv("NEO4J_URI", raising=False)
     return Home.at()
+
+
+@pytest.fixture
+def private(home):
+    """An empty graph on the spare server."""
+    connect().write("MATCH (n) DETACH DELETE n")
+    return connect()
 
 
 @pytest.fixture

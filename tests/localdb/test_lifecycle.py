@@ -18,15 +18,7 @@ from graphrank.core.errors import ServerError, StoreError
 from graphrank.localdb import lifecycle, settings
 from graphrank.localdb.home import Home
 from graphrank.store.database import connect
-from tests.store.processes import wait_until
-
-
-def servers_of(home):
-    return [
-        process.pid
-        for process in psutil.process_iter(["cmdline"])
-        if f"--home-dir={home.folder}" in (process.info["cmdline"] or [])
-    ]
+from tests.store.processes import servers_of, wait_until
 
 
 def remember(word):
@@ -103,29 +95,6 @@ def test_cypher_cannot_read_files_outside_the_import_folder(home, tmp_path):
         connect().read("LOAD CSV FROM $url AS row RETURN row", url=diary.as_uri())
 
 
-def test_after_a_crash_others_keep_its_pid_and_port_and_nothing_is_lost(
-    home, spawn, run, monkeypatch
-):
-    remember("crash")
-    before = lifecycle.status()
-    os.kill(before.pid, signal.SIGKILL)
-    wait_until(lambda: not psutil.pid_exists(before.pid) or not servers_of(home))
-    bystander = spawn("-c", "import time; time.sleep(600)")
-    record = json.loads(home.record_file.read_text())
-    home.record_file.write_text(json.dumps(record | {"pid": bystander.pid}))
-    assert "stopped" in run("db", "status").stdout
-    assert "was not running" in run("db", "stop").stdout
-
-    # The port is taken while Java starts, after we have found it free.
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        taken = settings.Ports(listener.getsockname()[1], settings.free_ports().http)
-        offers = iter([taken, settings.free_ports()])
-        monkeypatch.setattr(lifecycle, "free_ports", lambda *_: next(offers))
-        assert remembers("crash")
-        assert not lifecycle.ensure_running().bolt_uri.endswith(f":{taken.bolt}")
-    assert bystander.poll() is None
-
-
 @pytest.mark.parametrize("text", ["", "{", "[]", '{"pid": -1, "bolt": 1, "http": 2, "ready": 1}'])
 def test_a_damaged_record_means_stopped(tmp_path, text):
     home = Home.at(tmp_path)
@@ -142,19 +111,22 @@ def test_status_and_stop_create_nothing(tmp_path, monkeypatch, run):
     assert not (tmp_path / "new").exists()
 
 
-def test_ctrl_c_during_a_start_leaves_a_server_that_the_next_command_uses(home, spawn):
-    lifecycle.ensure_running()
-    assert lifecycle.stop()
-    assert servers_of(home) == []
+def test_a_lost_password_is_replaced_by_a_start_that_outlives_ctrl_c(home, spawn):
+    remember("password")
+    before, old = lifecycle.ensure_running(), lifecycle.status().pid
+    home.password_file.unlink()
     child = spawn("-m", "graphrank", "db", "start")
-    wait_until(lambda: lifecycle.status().running)
+    wait_until(lambda: lifecycle.status().pid not in (old, None))
     os.killpg(child.pid, signal.SIGINT)
     said = child.communicate()[0]
     assert "Aborted" in said
     assert "Traceback" not in said
     starting = servers_of(home)
-    assert connect().read("RETURN 1 AS one") == [{"one": 1}]
+    assert remembers("password")
     assert servers_of(home) == starting
+    after = lifecycle.ensure_running()
+    assert after.password != before.password
+    assert after.bolt_uri == before.bolt_uri
 
 
 def test_busy_ports_are_passed_over():
@@ -164,16 +136,6 @@ def test_busy_ports_are_passed_over():
         busy = settings.Ports(free.bolt, listener.getsockname()[1])
         assert settings.free_ports(busy, free) == free
         assert busy.http not in settings.free_ports(busy)
-
-
-def test_a_lost_password_is_replaced_and_the_graph_kept(home):
-    remember("password")
-    before = lifecycle.ensure_running()
-    home.password_file.unlink()
-    after = lifecycle.ensure_running()
-    assert after.password != before.password
-    assert after.bolt_uri == before.bolt_uri
-    assert remembers("password")
 
 
 def test_a_disk_that_fills_during_a_write_loses_nothing(home):

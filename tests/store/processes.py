@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 
 from graphrank.store.database import Database
@@ -35,6 +36,14 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
+
+
+def servers_of(home):
+    return [
+        process.pid
+        for process in psutil.process_iter(["cmdline"])
+        if f"--home-dir={home.folder}" in (process.info["cmdline"] or [])
+    ]
 
 
 class KilledError(Exception):
