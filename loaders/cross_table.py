@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from graphrank.core.errors import InputError
 from graphrank.core.notes import inform
-from graphrank.reading.columns import AWARDS
 from graphrank.reading.layout import Layout, Listing
+from graphrank.reading.result_columns import AWARDS
 from graphrank.reading.sheet import Sheet, plain
 from graphrank.reading.values import BLANKS
 

@@ -8,16 +8,27 @@ from pathlib import Path
 
 import polars as pl
 
-from graphrank.core.errors import InputError
+from graphrank.core.errors import InputError, did_you_mean
 from graphrank.core.interface import option
 from graphrank.core.notes import inform, warn
+from graphrank.core.words import listed
+from graphrank.reading.candidates import Reading
+from graphrank.reading.columns import readings
 from graphrank.reading.delimited import spaced
+from graphrank.reading.evidence import DATE, Column, columns_of
 from graphrank.reading.formats import Tables, is_folder
+from graphrank.reading.headings import MARKS
 from graphrank.reading.layout import Layout, Listing
+from graphrank.reading.mapping import check_roles, with_map
+from graphrank.reading.questions import ask, side_offers
 from graphrank.reading.sheet import Sheet, joined
-from graphrank.reading.tables import by_cells, check_roles, not_recognised, under_header, with_map
+from graphrank.reading.tables import by_cells, under_header
 
 Files = list[list[Sheet]]  # only a workbook has several sheets
+STANDINGS = (
+    " It looks like standings, which do not say who played whom: give a file with a row for each "
+    "game instead."
+)
 
 
 def recognised(
@@ -99,8 +110,36 @@ def _recognise(
 
 def _refusal(sheet: Sheet, among: Sequence[Layout], names: Mapping[str, str]) -> InputError:
     if among[-1].general:
-        return not_recognised(spaced(sheet), names)
+        return _not_recognised(spaced(sheet), names)
     return InputError(
         f"{sheet.origin.name} cannot be read as {among[-1].description}. "
         f"Leave out {option('layout')}."
     )
+
+
+def _not_recognised(sheet: Sheet, names: Mapping[str, str]) -> InputError:
+    """Why no layout fits, in terms of the row that looks most like a header."""
+    header = max(sheet.head[:10], key=lambda row: sum(map(bool, row)), default=[])
+    if not any(header):
+        return InputError(f"{sheet.origin.name} is empty. Give a file of results.")
+    has = "Its columns are " + listed([f"'{heading[:40]}'" for heading in header], 30)
+    for name in names.values():
+        if with_map(replace(sheet, header=header), {"": name}) is None:
+            near = did_you_mean(name, header)
+            return InputError(f"{sheet.origin.name} has no column '{name}'.{near} {has}.")
+    sheet = with_map(under_header(sheet), names) or sheet
+    found = [each for each in readings(sheet) if each.points >= 1 or Column.shares(*each.sides)]
+    if 1 < len(columns := columns_of(sheet)) < 4 and not found:
+        first, second, *rest = columns  # perhaps a list of edges, whose nodes may be numbers
+        if first.shares(second) or first.key in ("source", "from"):
+            found = [Reading(0, "either", (first, second), MARKS[1], free=rest)]
+    hint = STANDINGS if not found and _are_standings(columns) else ""
+    doubt = f"cannot tell which columns name the two sides, and who won.{hint} {has}"
+    return ask(sheet, doubt, *side_offers(*found))
+
+
+def _are_standings(columns: Sequence[Column]) -> bool:
+    """Whether one column alone has a new name in every row, beside figures and no dates."""
+    names = [each for each in columns if each.is_names and len(each.values) == len(each.cells)]
+    figures = [each for each in columns if each.is_numeric or each.is_scores]
+    return len(names) == 1 and len(figures) > 1 and not any(each.mostly(DATE) for each in columns)

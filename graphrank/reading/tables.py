@@ -1,34 +1,31 @@
 """Reading any table with a column for each side; other layouts build on it."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import chain, starmap, zip_longest
+from itertools import chain, zip_longest
 
 import polars as pl
 
-from graphrank.core.errors import Answer, InputError, Undecided, did_you_mean
 from graphrank.core.games import POOL
-from graphrank.core.interface import option
-from graphrank.core.words import listed
 from graphrank.reading import headings as h
-from graphrank.reading.columns import CLEAR, ENOUGH, HEADED, Reading, headed_sides, readings
+from graphrank.reading.candidates import CLEAR, ENOUGH, Reading
+from graphrank.reading.columns import headed_sides, readings
 from graphrank.reading.evidence import DATE, NUMBER, Column, columns_of, decides
-from graphrank.reading.layout import RESULTS, SCORES, SIDES, Listing, roles
+from graphrank.reading.layout import SCORES, SIDES, Listing, roles
+from graphrank.reading.mapping import FAMILY_NAME, with_joined, with_map
 from graphrank.reading.pools import gender_in
-from graphrank.reading.sheet import Sheet, plain
-from graphrank.reading.values import BLANKS, TRUE, word
+from graphrank.reading.questions import ask, check_results, check_unused, side_offers
+from graphrank.reading.sheet import Sheet
+from graphrank.reading.values import TRUE, word
 
 CLASS, LIGHT_CLASS = 45, 15  # the least numbers in a `weight` column that may be classes
 # How a schedule marks an opponent: at Bay, vs. Bay, Bay (H), and a star for a conference game.
 AWAY, MARKS = r"^(@|at\s)", r"^(@|at\s|vs?\.?\s|vs\.)\s*|\s*[*†‡^]+$"
 GROUND = r"\s*\(([HANhan])\)$"
-PERHAPS_COUNTS = r"n|num|cnt|(n|num|(no|number)of|total)?(wins?|games|matches|meetings|times|votes)"
-OF_A_FIXTURE = {"", "time", "day", "week", "wk", "city", "stadium", "notes", "tv"}
 GROUPS = "gr[ou]+p|pool|conf"  # no divisions, as their members meet later
 NOTES = "note|comment|remark"
 FORFEIT = r"((double|both( \w+)?|by|won by) )?(forfeit\w*|walk ?over|w/o)\.?"
-FAMILY_NAME = "last|surname|family"
 FIGURE = rf"{NUMBER}|\d+ ?[-:\u2013] ?\d+|{DATE}"
 
 
@@ -78,7 +75,7 @@ def _whole_sides(sheet: Sheet) -> Sheet:
     for marks in h.MARKS if sheet.mapped.keys() <= h.OF_A_GAME.keys() else ():
         if _parts(sheet, marks.first)[1:] and _parts(sheet, marks.second)[1:]:
             for role, words in zip(h.SIDE_ROLES[marks.lead], marks[1:], strict=True):
-                sheet = _with_joined(sheet, role, _parts(sheet, words))
+                sheet = with_joined(sheet, role, _parts(sheet, words))
             break
     return sheet
 
@@ -105,20 +102,6 @@ def _is_member(column: Column, *, numbered: bool) -> bool:
     return "player" in column.key or column.is_names or (numbered and column.mostly(r"\d{3,}"))
 
 
-def _with_joined(sheet: Sheet, role: str, places: Sequence[int]) -> Sheet:
-    """Give a role one more column, which joins several: Ana/Bea, Al Ash, or sets."""
-    heading = "+".join(sheet.header[at] if sheet.header else str(at + 1) for at in places)
-    is_name = re.search(FAMILY_NAME, plain(heading)) and len(places) == 2
-    cells = [sheet.text(at).str.strip_suffix(".0") for at in places]
-    cells = [pl.when(~cell.str.to_lowercase().is_in(BLANKS)).then(cell) for cell in cells]
-    joined = pl.concat_str(cells, separator=" " if is_name else "/", ignore_nulls=True)
-    if role == "score":  # a set may have a column for each side, and 0-0 if it was not played
-        joined = joined.str.replace_all(r"(^|/)(\d+)/(\d+)", "$1$2-$3")
-        joined = joined.str.replace(r"(/0 ?[-:] ?0)+$", "").str.replace_all("/", " ")
-    sheet = sheet.extended({heading: joined.replace("", None)})
-    return replace(sheet, mapped={**sheet.mapped, role: len(sheet.header) - 1})
-
-
 def read_table(sheet: Sheet) -> Listing:
     last = len(sheet.header) - 1 if sheet.width > len(sheet.header) else -1
     sheet = _whole_sides(sheet)
@@ -126,13 +109,13 @@ def read_table(sheet: Sheet) -> Listing:
     rivals = [each for each in others if not decides(each.sides, best.sides)]  # not just their ids
     close = [each for each in rivals if each.points > best.points - CLEAR]
     if sheet.mapped.keys() <= h.OF_A_GAME.keys():  # whoever names the sides has seen the columns
-        _check_unused(sheet, best)
+        check_unused(sheet, best)
     if close:
-        raise _ask(sheet, "several columns may name the sides", *_offers(best, *close[:3]))
-    _check_results(sheet, best)
+        raise ask(sheet, "several columns may name the sides", *side_offers(best, *close[:3]))
+    check_results(sheet, best)
     places = {role: columns[0].place for role, columns in best.roles.items()}
     if sets := best.roles.get("score", [])[1:]:
-        sheet = _with_joined(sheet, "score", [places["score"], *(set_.place for set_ in sets)])
+        sheet = with_joined(sheet, "score", [places["score"], *(set_.place for set_ in sets)])
         places["score"] = len(sheet.header) - 1
     if "weight" in places.keys() - sheet.mapped and _has_weight_classes(sheet, best):
         classes = places.pop("weight")
@@ -218,81 +201,6 @@ def _has_weight_classes(sheet: Sheet, reading: Reading) -> bool:
     return column.key == "weight" and (heavy or named) and not sheet.has("record", *POOL)
 
 
-def _ask(sheet: Sheet, doubt: str, *columns: Mapping[str, str]) -> Undecided:
-    """A question whose answers are still to be tried on the file, and shown on one of its rows."""
-    answers = [Answer("", {"columns": each}) for each in columns]
-    other = option("columns", {"ROLE": "COLUMN"})
-    return Undecided(f"{sheet.origin.name}: {doubt}. {other} gives a column its role.", answers)
-
-
-def _called(*columns: Column) -> str:
-    """Columns as `columns` names them: by heading where that is easily typed, or by number."""
-    return "+".join(column.name for column in columns)
-
-
-def _offers(*found: Reading) -> Iterable[dict[str, str]]:
-    """The sides of each reading. Where nothing tells who won, either may be the winner."""
-    for reading in found:
-        first, second = map(_called, reading.sides)
-        if reading.has_outcome or reading.doubtful:
-            yield dict(zip(h.SIDE_ROLES[reading.lead], (first, second), strict=True))
-        if reading.has_outcome:
-            continue
-        third = [c for c in reading.free if c.is_numeric and c.place == 2 and not reading.free[1:]]
-        amount = {"count" if c.mostly(r"\d+(\.0+)?", 1) else "weight": c.name for c in third}
-        yield {"winner": first, "loser": second, **amount}
-        yield {"winner": second, "loser": first, **amount}
-
-
-def _check_unused(sheet: Sheet, reading: Reading) -> None:
-    """Stop where a column, or the order of two, leaves two readings."""
-    sides = reading.sides
-    more = [c for c in reading.free if c.is_names and all(map(c.differs, sides))]
-    alike = [c for c in more if reading.points < HEADED and max(map(c.shares, sides)) > 0.5]
-    headed = [c for c in more if re.fullmatch(r"(player|p)[3-9]|player[cd]|partner\d?", c.key)]
-    if more := headed or alike * (len(alike) % 2 == 0):
-        players = sorted([*sides, *more], key=lambda column: column.place)
-        first, second = h.SIDE_ROLES[reading.lead]
-        half = (len(players) + 1) // 2
-        ways = (players[:half], players[half:]), (players[::2], players[1::2])
-        offers = [{first: _called(*one), second: _called(*other)} for one, other in ways]
-        raise _ask(sheet, "it has more than two players in a row", *offers, *_offers(reading))
-    bare = not {*reading.roles, *sheet.mapped} & {"date", "count", "first_score", "score"}
-    for column in reading.free:
-        if bare and re.fullmatch(PERHAPS_COUNTS, column.key) and column.mostly(r"\d+", 1):
-            doubt = f"'{sheet.header[column.place]}' may count how often a result occurred"
-            raise _ask(sheet, doubt, {"count": column.name}, {"count": ""})
-    told = [role for role in RESULTS if role in reading.roles]
-    if told in (["score"], ["result"]) and told[0] not in sheet.mapped:
-        cells = reading.roles[told[0]]
-        # Columns in an odd order leave it open whose score comes first.
-        backwards = reading.lead == "home" and sides[1].place < sides[0].place
-        backwards |= reading.marks.first == sides[0].key and cells[0].place < sides[0].place
-        if backwards and cells[0].mostly(r"(\d+) ?[-\u2013:] ?(?!\1\b)\d.*", 0):
-            doubt = "the order of its columns does not show whose score comes first"
-            raise _ask(sheet, doubt, *({r: _called(*cells)} for r in ("reversed_score", "score")))
-
-
-def _check_results(sheet: Sheet, reading: Reading) -> None:
-    if ("first_score" in reading.roles) != ("second_score" in reading.roles):
-        raise InputError(
-            f"{sheet.origin.name}: only one side has a score. Give both to {option('columns')}."
-        )
-    unused = [column for column in reading.free if column.key not in OF_A_FIXTURE]
-    if reading.is_decided or "result" in sheet.mapped or not (unused or reading.doubtful):
-        return
-    first, second = h.SIDE_ROLES[reading.lead]
-    offers = []
-    for outcome in reading.doubtful[:4]:
-        names = (role.replace("first", first).replace("second", second) for role in outcome.roles)
-        offers.append(dict(zip(names, starmap(_called, outcome.roles.values()), strict=True)))
-    offers += [{"result": column.name} for column in unused if 0 < len(column.values) < 4][:4]
-    if reading.lead == "either" and not reading.has_outcome:
-        offers += [each for each in _offers(reading) if "winner" in each]
-    offers += [{"result": ""}] * (reading.points > HEADED - 1)
-    raise _ask(sheet, "no column says for sure who won", *offers)
-
-
 def _kind(sheet: Sheet, places: Mapping[str, int]) -> str:
     headings = " ".join(key for at, key in enumerate(sheet.keys) if at in places.values())
     sides = " ".join(sheet.keys[places[side]] for side in SIDES if sheet.keys[places[side] :])
@@ -302,62 +210,3 @@ def _kind(sheet: Sheet, places: Mapping[str, int]) -> str:
         return "Player"
     by_weight = not places.keys() & {"weight", "count"} and re.search(r"weight|\bwt", headings)
     return "Wrestler" if by_weight or "wrestler" in headings else "Team"
-
-
-def with_map(sheet: Sheet, names: Mapping[str, str]) -> Sheet | None:
-    """The sheet with each role's column found by name or number; None if one is not there."""
-    for role, name in names.items():
-        if name == "sheet" and sheet.origin.tab and not sheet.has(name):
-            sheet = sheet.extended({name: pl.lit(sheet.origin.tab)})
-        place = _place(sheet, name) if name else None
-        parts = [at for part in name.split("+") if (at := _place(sheet, part.strip())) is not None]
-        if name and place is None:
-            if len(parts) <= name.count("+"):
-                return None
-            sheet = _with_joined(sheet, role, parts)
-        else:
-            sheet = replace(sheet, mapped={**sheet.mapped, role: place})
-    return sheet
-
-
-def _place(sheet: Sheet, name: str) -> int | None:
-    if name and name in sheet.header:
-        return sheet.header.index(name)
-    if "+" not in name and plain(name) and sheet.has(plain(name)):
-        return sheet.find(plain(name))
-    width = max(map(len, [sheet.header, *sheet.head]))
-    if re.fullmatch("[0-9]{1,5}", name) and 0 < int(name) <= width:
-        return int(name) - 1
-    return sheet.find(*h.OF_A_GAME.get(name, "").split())  # a role stands for its usual headings
-
-
-def check_roles(names: Iterable[str]) -> None:
-    for role in names:
-        if not h.is_role(role):
-            sides = [side for pair in h.SIDE_ROLES.values() for side in pair]
-            known = [*sides, "home_score", "winner_score", *h.OF_A_GAME]
-            raise InputError(
-                f"{option('columns')} has no role '{role}'.{did_you_mean(role, known)} The roles "
-                f"are {', '.join(sides)}; these with _score, _id, _conference or _school; and "
-                f"{', '.join(h.OF_A_GAME)}."
-            )
-
-
-def not_recognised(sheet: Sheet, names: Mapping[str, str]) -> InputError:
-    """Why no layout fits, in terms of the row that looks most like a header."""
-    header = max(sheet.head[:10], key=lambda row: sum(map(bool, row)), default=[])
-    if not any(header):
-        return InputError(f"{sheet.origin.name} is empty. Give a file of results.")
-    has = "Its columns are " + listed([f"'{heading[:40]}'" for heading in header], 30)
-    for name in names.values():
-        if with_map(replace(sheet, header=header), {"": name}) is None:
-            near = did_you_mean(name, header)
-            return InputError(f"{sheet.origin.name} has no column '{name}'.{near} {has}.")
-    sheet = with_map(under_header(sheet), names) or sheet
-    found = [each for each in readings(sheet) if each.points >= 1 or Column.shares(*each.sides)]
-    if 1 < len(columns := columns_of(sheet)) < 4 and not found:
-        first, second, *rest = columns  # perhaps a list of edges, whose nodes may be numbers
-        if first.shares(second) or first.key in ("source", "from"):
-            found = [Reading(0, "either", (first, second), h.MARKS[1], free=rest)]
-    doubt = f"cannot tell which columns name the two sides, and who won. {has}"
-    return _ask(sheet, doubt, *_offers(*found))
