@@ -7,14 +7,14 @@ from hypothesis import settings
 
 from graphrank.cli.main import cli
 from graphrank.localdb import lifecycle
+from tests.helpers import JAVA_OPTIONS
 
+gc.set_threshold(50_000)  # importing and collecting would otherwise look for garbage all the time
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.register_profile("brief", settings.get_profile("seeded"), max_examples=8)
 settings.load_profile("seeded")
 
 SERVER_FOLDERS = {"cypher", "localdb", "store"}
-# Test servers hold little and end soon, so Java's slow optimising compiler never pays.
-JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ParallelGCThreads=1"
 # Planning is most of their work, so they plan a statement once, however the graph grows or shrinks.
 NEO4J_SETTINGS = {
     "dbms.cypher.min_replan_interval": "1h",

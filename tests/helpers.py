@@ -1,4 +1,4 @@
-"""Small games for tests, written as text."""
+"""What many tests share: small games written as text, and Java's options."""
 
 import datetime
 import re
@@ -9,6 +9,8 @@ from graphrank.core.games import Games
 from graphrank.core.graph import Graph
 
 F5 = "a>c d>a e>a c>b b>e c>d e>c"
+# Test servers hold little and end soon, so Java's slow optimising compiler never pays.
+JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ParallelGCThreads=1"
 
 
 def games_of(results, *, competitors=None, **columns):

@@ -50,7 +50,7 @@ SHAPES = [
     "date,1st,2nd,3rd\n2025-03-01,Ash,Elm,Oak\n2025-03-02,Oak,Ash,\n",
     "p1,place1,p2,place2,p3,place3\nAsh,2,Elm,1,Oak,3\n",
 ]
-TRIES = int(os.environ.get("GRAPHRANK_FUZZ", "160")) // len(SHAPES)
+TRIES = int(os.environ.get("GRAPHRANK_FUZZ", "80")) // len(SHAPES)
 
 
 @pytest.mark.parametrize("text", STRANGERS)

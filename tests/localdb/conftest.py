@@ -4,15 +4,19 @@ Every test can run alone, but in the order of the files each finds the server as
 """
 
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
+import psutil
 import pytest
 
-from graphrank.localdb import lifecycle
+from graphrank.localdb import browser, java, lifecycle
 from graphrank.localdb.home import Home
 from graphrank.localdb.settings import free_ports
 from graphrank.store.database import connect
+from tests.helpers import JAVA_OPTIONS
 
 
 @pytest.fixture(scope="session")
@@ -27,11 +31,32 @@ def spare_folder(tmp_path_factory):
     lifecycle.stop(home)
 
 
+@pytest.fixture(scope="session")
+def class_archives(tmp_path_factory):
+    """Java's own classes, and Neo4j's once they are saved. They take a third off each start."""
+    folder = tmp_path_factory.mktemp("classes")
+    base, top = folder / "java.jsa", folder / "neo4j.jsa"
+    command = [java.runtime(), "-Xshare:dump", f"-XX:SharedArchiveFile={base}"]
+    subprocess.run(command, check=True, capture_output=True)
+    return base, top
+
+
 @pytest.fixture
-def home(spare_folder, monkeypatch):
+def home(spare_folder, class_archives, monkeypatch):
+    base, top = class_archives
+    sharing = f"{base}{os.pathsep}{top}" if top.exists() else f"{base} -XX:+RecordDynamicDumpInfo"
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", f"{JAVA_OPTIONS} -XX:SharedArchiveFile={sharing}")
     monkeypatch.setenv("GRAPHRANK_HOME", str(spare_folder))
     monkeypatch.delenv("NEO4J_URI", raising=False)
-    return Home.at()
+    # Java saves no classes from a class path that begins with a folder, as with our Browser.
+    monkeypatch.setattr(browser, "dressed", lambda _: [])
+    yield Home.at()
+    if not top.exists() and (pid := lifecycle.status().pid):
+        words = psutil.Process(pid).cmdline()
+        if os.pathsep not in words[words.index("-cp") + 1]:
+            monkeypatch.delenv("JAVA_TOOL_OPTIONS")
+            jcmd = Path(java.runtime()).with_name("jcmd")
+            subprocess.run([jcmd, str(pid), "VM.cds", "dynamic_dump", top], capture_output=True)
 
 
 @pytest.fixture

@@ -70,6 +70,7 @@ def test_a_service_follows_its_database_back_to_a_backup_and_needs_no_right_to_w
 ):
     def look():
         service.look()
+        service.look()  # the first, on a cold server, may take so long that it is stale already
         return service.health()
 
     graphrank.load(write("winner,loser a,b b,c a,c"), recompute=False)

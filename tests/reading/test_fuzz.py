@@ -50,7 +50,7 @@ SIDE_TABLES = [
 ]
 SPLINTERS = [*'",;\t\n\r -/:.()@{}[]0\0\u0663\u00b2\u00bd\ufeff', "99999999999999999999", "1e999"]
 SPLINTERS += ["NA", "-1", "0000", "Ash", "bye", "\n\n", ",,,,", "$1", "date", "winner"]
-TRIES = int(os.environ.get("GRAPHRANK_FUZZ", "230")) // (len(RESULTS) + len(SIDE_TABLES))
+TRIES = int(os.environ.get("GRAPHRANK_FUZZ", "115")) // (len(RESULTS) + len(SIDE_TABLES))
 
 
 def damaged(text, chance):

@@ -1,6 +1,7 @@
 import datetime
 import json
 from itertools import combinations, product
+from unittest.mock import patch
 
 import networkx as nx
 import numpy as np
@@ -13,6 +14,7 @@ from polars.testing import assert_frame_equal
 import graphrank
 from benchmarks.trust import Season, World
 from graphrank.analysis.structure import resistance, reversals
+from graphrank.analysis.uncertainty import replays
 from graphrank.numerics import laplacian as solver
 from tests.analysis.structure.seasons import results, round_robin, shuffled, two_leagues
 from tests.helpers import games_of
@@ -35,6 +37,11 @@ def dominates(links, method):
     ranks = graphrank.rank(two_leagues(" ".join(links), "abc", "ijk"), method)
     east, west = (ranks.filter(conference=name)["rank"] for name in ("East", "West"))
     return east.max() < west.min()
+
+
+def with_few_replays(test):
+    """For a test that looks at no standard error, which is most of the work."""
+    return patch.multiple(replays, FEWEST_SEASONS=3, MOST_SEASONS=3)(test)
 
 
 def test_record_and_gap():
@@ -85,6 +92,7 @@ def test_standard_error_is_near_that_of_least_squares():
 
 
 @pytest.mark.parametrize("method", ["rpi-simple", "rpi", "colley", "pagerank", "strength"])
+@with_few_replays
 @settings(max_examples=12)
 @given(st.lists(st.sampled_from([*product("abc", "ijk")]), min_size=1, max_size=5))
 def test_reversals_agree_with_trying_every_set(method, links):
@@ -154,6 +162,7 @@ def test_visitors_do_not_blur_communities():
     assert dict(groups.rows()) == {"Community 2": "abcd", "Community 1": "ijkl", "Visitors": "xyz"}
 
 
+@with_few_replays
 @settings(max_examples=10)
 @given(results, st.lists(st.sampled_from(["X", "Y", "Z", None]), min_size=12, max_size=12))
 def test_any_season_in_any_order(text, conferences):
