@@ -158,6 +158,8 @@ class Findings:
         return table_parts(self._ask_of_whole("table", [pool], by_conference))
 
     def odds(self, pool: Pool, by_conference: bool) -> list[Json]:
+        if self.rated[pool].graph.kind == "Wrestler":
+            raise InputError("A weight class has no schedule to play out.")
         pools = [each for each in self._ahead if each.division == pool.division]
         return odds_parts(self._ask_of_whole("simulate", pools, by_conference)) if pools else []
 
