@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from graphrank.analysis.explain.connections import between
-from graphrank.analysis.explain.reasons import schedules
 from graphrank.analysis.news.history import milestones
 from graphrank.analysis.news.moves import latest_week
 from graphrank.analysis.seasons.league import split
@@ -61,14 +60,12 @@ class Findings:
     def __post_init__(self) -> None:
         self.kept: dict[tuple[Hashable, ...], Found] = {}
         self.spec = parse_method(self.asked.get("method", DEFAULT_METHOD))
-        self.rated = {
-            each.pool: each for each in rate_pools(self._playing(self.pools), [self.spec])
-        }
+        rated = rate_pools(self._playing(self.pools), [self.spec])
+        self.rated, self.ranking = {each.pool: each for each in rated}, standings(rated)
         with held_back() as self.told:  # the pages say these things in their own words
-            tell(self.rated.values(), [self.spec])
+            tell(rated, [self.spec])
         self.in_order = sorted(self.pools, key=lambda pool: natural_order(pool.division))
         self.is_split_by_rules = bool(listed_conferences(self.games, *self.pools[0][:2]))
-        self.ranking = standings(list(self.rated.values()))
 
     def find(self, name: str, *about: Hashable) -> Found:
         """What the method of this name gives."""
@@ -86,13 +83,11 @@ class Findings:
     @cached_property
     def rows(self) -> dict[Pool, list[Json]]:
         """Everyone in each pool, best first."""
-        everyone = self.games.competitors.filter(in_pools(self.pools)).partition_by(POOL)
+        everyone = self.games.competitors.partition_by(POOL, as_dict=True)
         ranked = self.ranking.partition_by(POOL, as_dict=True)
         return {
-            (pool := Pool(*own.select(POOL).row(0))): competitor_rows(
-                own, ranked[pool].join(schedules(self.rated[pool]), "id", maintain_order="left")
-            )
-            for own in everyone
+            pool: competitor_rows(everyone[pool], ranked[pool], rated)
+            for pool, rated in self.rated.items()
         }
 
     @cached_property
@@ -181,14 +176,12 @@ class Findings:
 
     def timeline(self, pools: Pools) -> dict[tuple[str, str], Any]:
         """The days and the ranks as they ended, by division and id."""
-        own, days = self._playing(pools), self.results.table["date"]
-        earlier = milestones(own, self.spec, EARLIER_DAYS, TIMELINE_WORK)
+        days = self.results.table["date"]
+        earlier = milestones(self._playing(pools), self.spec, EARLIER_DAYS, TIMELINE_WORK)
         if earlier is None or days.has_nulls():
             return {}
-        today = self.ranking.with_columns(date=pl.lit(days.max()))
-        ranks = pl.concat(
-            each.select("division", "id", "date", "rank") for each in (earlier, today)
-        )
+        both = earlier, self.ranking.with_columns(date=pl.lit(days.max()))
+        ranks = pl.concat(each["division", "id", "date", "rank"] for each in both)
         lines = ranks.drop_nulls().cast({"date": pl.String}).group_by("division", "id").all()
         return {row[:2]: row[2:] for row in lines.rows() if len(row[2]) > 1}
 

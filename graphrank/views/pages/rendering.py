@@ -31,7 +31,7 @@ HELPERS = (
 
 class _Environment(Environment):
     def getattr(self, obj: Any, attribute: str) -> Any:
-        """Keys before attributes: the other way round takes a third of a report's time."""
+        """Keys before attributes: failing to find an attribute first is slow."""
         if type(obj) is dict and attribute in obj:
             return obj[attribute]
         return super().getattr(obj, attribute)

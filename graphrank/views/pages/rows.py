@@ -7,8 +7,10 @@ from typing import Any
 
 import polars as pl
 
-from graphrank.core.games import COUNTS, DOUBLE_FORFEIT, POOL, Games, Pool
+from graphrank.analysis.explain.reasons import schedules
+from graphrank.core.games import COUNTS, DOUBLE_FORFEIT, POOL, Games
 from graphrank.core.safe_text import printable
+from graphrank.ratings.pools import RatedPool
 from graphrank.views.tables import as_text
 
 Json = dict[str, Any]
@@ -23,8 +25,9 @@ def record(row: Mapping[str, Any], draws: bool) -> str:
     return "-".join(str(row[name]) for name in RESULTS if draws or name != "draws")
 
 
-def competitor_rows(everyone: pl.DataFrame, ranking: pl.DataFrame) -> list[Json]:
+def competitor_rows(everyone: pl.DataFrame, ranking: pl.DataFrame, rated: RatedPool) -> list[Json]:
     """One pool's ranking, and after it those who have no rated game. Namesakes are told apart."""
+    ranking = ranking.join(schedules(rated), "id", maintain_order="left")
     rows = pl.concat([ranking, everyone.join(ranking, "id", "anti")], how="diagonal_relaxed")
     rows = rows.with_columns(pl.col(*RESULTS).fill_null(0), pl.col("component").fill_null(1))
     name, group = pl.col("name"), pl.coalesce("school", "conference")
@@ -34,10 +37,7 @@ def competitor_rows(everyone: pl.DataFrame, ranking: pl.DataFrame) -> list[Json]
         played=pl.sum_horizontal(*RESULTS),
         rating=pl.Series(as_text(rows["score"])),
     )
-    return [
-        row | {"name": printable(row["name"]), "pool": Pool(*(row[part] for part in POOL))}
-        for row in rows.to_dicts()
-    ]
+    return [row | {"name": printable(row["name"]), "pool": rated.pool} for row in rows.to_dicts()]
 
 
 class Results:

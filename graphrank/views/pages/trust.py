@@ -1,4 +1,4 @@
-"""Plain words on how far a ranking can be trusted: each point is a claim and its grounds."""
+"""The facts behind what a page says of how far a ranking can be trusted."""
 
 from collections.abc import Iterator, Mapping
 
@@ -13,11 +13,9 @@ def leaders_of(size: int) -> int:
     return max(1, min(LEADERS, size // 3))
 
 
-def doubts(rows: list[Json], ranges: Mapping[tuple[str, str], tuple[int, int]] | None) -> Json:
+def doubts(rows: list[Json], ranges: Mapping[tuple[str, str], tuple[int, int]]) -> Json:
     """Who could be first, one in the middle with its range, and those with few games."""
-    ranged = [
-        (row, own) for row in rows if (own := (ranges or {}).get((row["division"], row["id"])))
-    ]
+    ranged = [(row, own) for row in rows if (own := ranges.get((row["division"], row["id"])))]
     thin = [row for row in rows if row["played"] < FEW_GAMES]
     middle = ranged[len(ranged) // 2] if len(ranged) > 2 else None
     return {
