@@ -146,8 +146,8 @@ class Findings:
         if not ahead:
             return []
         pools = [pool for pool in ahead if pool.season == ahead[0].season]
-        coming = self._ask("predict", pools, replace(self.games, fixtures=waiting))
-        return list(coming.to_dicts())
+        games = replace(self.games, fixtures=waiting)
+        return list(self._ask("predict", [*self.pools, *pools], games).to_dicts())
 
     def table(self, pool: Pool, by_conference: bool) -> list[Json]:
         return table_parts(self._ask_of_whole("table", [pool], by_conference))

@@ -132,11 +132,7 @@ def test_a_teams_page_has_its_games_its_history_and_its_reasons(vale, football):
 def test_the_news_says_which_days_it_is_of(football):
     front = page(site_of(football, said={"before": "2025-04-20"}))
     last = (
-        graphrank.read(
-            football,
-        )
-        .table.filter(pl.col("date") < pl.date(2025, 4, 20))["date"]
-        .max()
+        graphrank.read(football).table.filter(pl.col("date") < pl.date(2025, 4, 20))["date"].max()
     )
     first = last - datetime.timedelta(6)
     assert f"from {first.day} {first:%b %Y} to {last.day} {last:%b %Y}" in card(front, "movers")
@@ -155,6 +151,13 @@ def test_a_season_cut_short_has_odds_or_says_why_not(football):
     )
 
 
+def test_between_seasons_the_fixtures_and_the_odds_are_of_the_next(write):
+    rows = "2024,2024-05-01,Ash,Elm,2,0 2024,2024-05-08,Elm,Ash,1,1 2025,2025-05-01,Ash,Oak,,"
+    front = page(site_of(write(f"season,date,home,away,home_score,away_score {rows}")))
+    assert "1 May 2025 Ash Oak" in words(card(front, "next"))
+    assert "Season odds for 2025" in front
+
+
 def test_options_hold_on_every_page(football):
     site = site_of(football, asked={"deduct": ["Hollin=30"], "before": "2025-06-01"})
     assert 'href="./odds?deduct=Hollin%3D30&amp;before=2025-06-01"' in page(site, "table")
@@ -165,7 +168,7 @@ def test_options_hold_on_every_page(football):
 def test_a_wrestler_has_one_page_for_all_his_weights(mat):
     own = page(mat, "competitor", name="Mo")
     assert "Mo Oak · Weight 133" in words(own)
-    assert "At 125 , the record is 2-1." in words(own)
+    assert "At 125 , the record is 2-1" in words(own)
     assert len(cells(card(own, "results"))) == 1 + 6
     assert "not rated" in cells(card(own, "results"))[1][2]
     assert re.findall(r'value="./\?division=(\d+)', own)[:2] == ["125", "133"]
