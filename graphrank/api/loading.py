@@ -155,9 +155,7 @@ def _undo(competition: str | None, asked: Sequence[Job] | None, dry_run: bool) -
     database = connect()
     with database.exclusive():
         if competition is not None and not can_undo(database, competition):
-            competition = chosen_from(catalogue(database), {"competition": competition})[
-                0
-            ].competition
+            competition = chosen_from(catalogue(database), {"competition": competition})[0][0]
         if not (names := can_undo(database, competition)):
             raise InputError(
                 "There is no load to undo. Only a competition's last load can be undone, and only "

@@ -61,7 +61,7 @@ def write_scores(
         if table.is_empty():
             remove_scores(database, chosen, name)
             return Outcome().written
-        placed = _placed(table, read_nodes(database, stored, list(chosen)))
+        placed = _placed(table, read_nodes(database, list(chosen)))
         job = Job(name, WRITTEN, stand_in=Method(WRITTEN, "", ""))
         return Outcome(store_scores(database, stored, job, placed)).written
 

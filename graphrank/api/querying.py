@@ -11,7 +11,7 @@ import polars as pl
 
 from graphrank.core.errors import InputError, did_you_mean
 from graphrank.core.games import POOL, Pool
-from graphrank.core.interface import in_use, option, worded
+from graphrank.core.interface import in_use, worded
 from graphrank.core.narrowing import Narrowing, choose_pools
 from graphrank.core.notes import warn
 from graphrank.core.options import Option, Positive
@@ -24,7 +24,6 @@ from graphrank.store.database import Database, ReadOnly, connect
 from graphrank.store.freshness import stale_runs
 from graphrank.store.queries import run_query
 from graphrank.store.runs import STRUCTURE, read_runs
-from graphrank.store.statements import statement
 from graphrank.store.surveying import renew_edits
 from graphrank.views import browser
 
@@ -209,18 +208,10 @@ def browse(
     database = connect()
     with _between_loads(database, values):
         values = _resolved(database, entry, values)
-    pool = {part: values[part] for part in POOL}
     if view == "conferences" and not database.read(entry.text, **values):
         from graphrank.api.trust import links  # it brings scipy
 
-        links(None, **pool)
-    if view == "components":
-        size = database.read(statement("query-size"), **pool)[0]["competitors"]
-        if size > values["limit"]:
-            warn(
-                f"This draws at most {values['limit']:,} of the {size:,} "
-                f"competitors. {option('limit')} draws more, more slowly."
-            )
+        links(None, **{part: values[part] for part in POOL})
     if database.browser_url is None:
         return browser.link(entry.filled(values), database.uri, database.username, database.name)
     own = {name: value for name, value in values.items() if value != entry.parameters[name].default}

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import groupby
 from typing import Annotated, Any, Unpack
 
@@ -18,7 +17,6 @@ from graphrank.core.naming import matches
 from graphrank.core.narrowing import Selecting, in_pools, narrow, pools_of
 from graphrank.core.notes import warn
 from graphrank.core.options import Methods, Option
-from graphrank.core.threads import together
 from graphrank.ratings.pools import RatedPool, rate_pools, tell
 from graphrank.store.catalogue import (
     Catalogue,
@@ -36,7 +34,7 @@ from graphrank.store.inputs import Inputs, pools_read
 from graphrank.store.runs import Job, Plan, all_jobs, jobs_for, keep, read_runs, wanted_jobs
 from graphrank.store.strays import adopt_strays
 from graphrank.store.subgraphs import NO_GAMES, QueryError
-from graphrank.store.writeback import read_shown, write_scores
+from graphrank.store.writeback import write_scores
 
 RECORDS = dict.fromkeys([*POOL, "method", "property"], pl.String) | {
     "competitors": pl.Int64,
@@ -93,7 +91,7 @@ def with_games(
 ) -> list[Pool]:
     """Those of the pools that have the query's games and the conference, where one is given."""
     if asked and (subgraph := asked[0].subgraph):
-        starts = read_nodes(database, stored, pools, {}).filter(subgraph.select(database)[1])
+        starts = read_nodes(database, pools, {}).filter(subgraph.select(database)[1])
         found = set(starts.select(POOL).rows())
         # A pool whose last such game has gone must lose its scores.
         runs = read_runs(database, {pool: stored[pool] for pool in pools})
@@ -101,7 +99,7 @@ def with_games(
             raise InputError(NO_GAMES)
     if (conference := narrowing.get("conference")) is None:
         return pools
-    members = Games.of(read_nodes(database, stored, pools), pl.DataFrame(schema=TABLE))
+    members = Games.of(read_nodes(database, pools), pl.DataFrame(schema=TABLE))
     return pools_of(narrow(members, {"conference": conference}))
 
 
@@ -215,11 +213,11 @@ def _refresh(
     fresh = {} if force else confirmed(inputs, runs, doubtful)
     unnoted = keep(fresh, lambda pool, job: runs[pool][job.property].clock != clock)
     renew(database, stored, inputs, unnoted)
-    _carry_out(database, stored, inputs, plan, fresh, outcome)
+    _carry_out(database, inputs, plan, fresh, outcome)
 
 
 def _carry_out(
-    database: Database, stored: Catalogue, inputs: Inputs, plan: Plan, fresh: Plan, outcome: Outcome
+    database: Database, inputs: Inputs, plan: Plan, fresh: Plan, outcome: Outcome
 ) -> None:
     alike = defaultdict(list)
     plan = keep(plan, lambda pool, job: job not in fresh.get(pool, ()))
@@ -227,13 +225,8 @@ def _carry_out(
     for pool, jobs in keep(plan, lambda _, job: not job.stand_in).items():
         alike[tuple(jobs)].append(pool)
     for shared, pools in alike.items():
-        found: list[Any] = together(
-            sum(stored[pool].games for pool in pools),
-            partial(_rate_pools, inputs, pools, shared, outcome.failures),
-            partial(read_shown, database, stored, pools, shared),
-        )
-        if found[0]:
-            outcome.records += write_scores(database, inputs, pools, *found)
+        if rated := _rate_pools(inputs, pools, shared, outcome.failures):
+            outcome.records += write_scores(database, inputs, pools, rated)
 
 
 def _rate_pools(

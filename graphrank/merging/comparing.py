@@ -6,7 +6,6 @@ second row end in `_b`.
 
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 
 from graphrank.core.games import ENDS, optional
@@ -140,16 +139,6 @@ def side_by_side(
 
 def nth(hashes: pl.Series) -> pl.Series:
     """How often each value has occurred before."""
-    counts = pl.zeros(len(hashes), pl.UInt32, eager=True)
-    # Counting is slow, and few values repeat.
-    if not (repeated := repeats(hashes)).len():
-        return counts
-    again = hashes.is_in(repeated.implode()).arg_true()
-    frame = hashes.gather(again).to_frame("value")
-    return counts.scatter(again, frame.select(pl.int_range(pl.len()).over("value")).to_series())
-
-
-def repeats(hashes: pl.Series) -> pl.Series:
-    """The hashes that occur again. Sorting millions is quicker than counting them."""
-    ordered = np.sort(hashes.to_numpy())
-    return pl.Series(ordered[1:][ordered[1:] == ordered[:-1]])
+    again = hashes.is_duplicated().arg_true()  # counting is slow, and few values repeat
+    counts = hashes.gather(again).to_frame("value").select(pl.int_range(pl.len()).over("value"))
+    return pl.zeros(len(hashes), pl.UInt32, eager=True).scatter(again, counts.to_series())

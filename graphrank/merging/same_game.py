@@ -10,7 +10,6 @@ import polars as pl
 from graphrank.core.games import ENDS, optional
 from graphrank.core.notes import warn
 from graphrank.core.words import counted
-from graphrank.merging.comparing import repeats
 from graphrank.merging.listings import UNSOURCED
 
 # Says where rows stand in their files, for a message.
@@ -40,7 +39,7 @@ def lists_of(rows: pl.DataFrame, files: pl.DataFrame) -> tuple[pl.DataFrame, boo
     if not rows["own"].any():
         return rows, False
     own = _keyed(rows.with_columns(list=0)).filter("own")
-    twice = own.filter(pl.col("meeting").is_in(repeats(own["meeting"]).implode()))
+    twice = own.filter(pl.col("meeting").is_duplicated())
     if not _is_two_sided(twice, own.height):
         return rows, False
     if files.height == 1:
@@ -61,7 +60,7 @@ def within_lists(rows: pl.DataFrame, written: pl.DataFrame, *, mirrored: bool) -
     keyed, id_ = _keyed(rows), pl.col("game_id")
     spelling = pl.struct(low=pl.min_horizontal(ENDS), high=pl.max_horizontal(ENDS)).hash()
     keyed = keyed.with_columns(written.select(spelling=spelling))
-    listed_once = ~pl.col("meeting").is_in(repeats(keyed["meeting"]).implode())
+    listed_once = pl.col("meeting").is_unique()
     if repeated_ids:
         listed_once &= id_.is_null() | id_.is_unique()
     suspects = keyed.remove(listed_once)
@@ -92,7 +91,7 @@ def within_lists(rows: pl.DataFrame, written: pl.DataFrame, *, mirrored: bool) -
 
 
 def _has_repeated_ids(rows: pl.DataFrame) -> bool:
-    return "game_id" in rows.columns and len(repeats(rows["game_id"].drop_nulls().hash())) > 0
+    return "game_id" in rows.columns and rows["game_id"].drop_nulls().is_duplicated().any()
 
 
 def _keyed(rows: pl.DataFrame) -> pl.DataFrame:

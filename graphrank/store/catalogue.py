@@ -45,6 +45,15 @@ def key_part(text: pl.Expr) -> pl.Expr:
     return text.str.replace_many(["%", "|"], ["%25", "%7C"])
 
 
+POOL_KEY = pl.concat_str([key_part(pl.col(part)) for part in POOL], separator="|").alias("pool_key")
+NODE_KEY = pl.format("{}|{}", "pool_key", key_part(pl.col("id"))).alias("key")
+
+
+def pool_table(pools: Iterable[Pool]) -> pl.DataFrame:
+    named = pl.DataFrame(list(pools), dict.fromkeys(POOL, pl.String), orient="row")
+    return named.with_columns(POOL_KEY)
+
+
 def catalogue(database: Database, competition: str | None = None) -> Catalogue:
     """The pools, each competition's from its earliest season."""
     found = {}

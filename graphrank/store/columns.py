@@ -13,9 +13,9 @@ import numpy as np
 import polars as pl
 
 from graphrank.core.errors import StoreError
-from graphrank.core.games import CIRCUMSTANCES, PLACE, POOL, Pool, winner_first
+from graphrank.core.games import CIRCUMSTANCES, PLACE, Pool, winner_first
 from graphrank.core.progress import progress
-from graphrank.store.catalogue import Catalogue
+from graphrank.store.catalogue import Catalogue, pool_table
 from graphrank.store.database import Database
 from graphrank.store.faults import Faults, described
 from graphrank.store.statements import quoted, statement
@@ -66,6 +66,13 @@ def figure(name: str) -> Column:
     return (text if is_text else number)(f"r.{quoted(name)}")
 
 
+def joined(values: str, separator: str) -> Column:
+    """A list property as one text, which is quicker to send."""
+    each = f"CASE WHEN {values} IS :: LIST<ANY> THEN toStringList({values}) END"
+    return text(f"substring(reduce(all = '', one IN {each} | all + '{separator}' + one), 1)")
+
+
+LINE_UP, PLAYERS = joined("n.members", "\x1f"), pl.col("members").str.split("\x1f")
 # Cypher has no conversion to a date that gives null, and fails on text such as '2025-02-30'.
 CALENDAR = (
     "[0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
@@ -142,18 +149,12 @@ class Edges:
 
 
 def read_nodes(
-    database: Database,
-    stored: Catalogue,
-    pools: Sequence[Pool],
-    columns: Mapping[str, Column] = NODE_COLUMNS,
+    database: Database, pools: Sequence[Pool], columns: Mapping[str, Column] = NODE_COLUMNS
 ) -> pl.DataFrame:
     """The pools' competitors, with `_number`, `pool_key` and the pool's three columns."""
     columns = {name: NODE_COLUMNS[name] for name in ("_number", "pool")} | dict(columns)
-    keys = [stored[pool].key for pool in pools]
-    cypher = statement("pull-nodes", columns=collected(columns))
-    nodes = _typed(as_frame(columns, database.read(cypher, keys=keys) if keys else []))
-    named = pl.DataFrame(pools, dict.fromkeys(POOL, pl.String), orient="row")
-    named = named.with_columns(pool_key=pl.Series(keys, dtype=pl.String))
+    named, cypher = pool_table(pools), statement("pull-nodes", columns=collected(columns))
+    nodes = _typed(as_frame(columns, database.read(cypher, keys=named["pool_key"].to_list())))
     return nodes.drop("pool").hstack(named[nodes["pool"]])
 
 
@@ -288,11 +289,9 @@ def as_frame(
 ) -> pl.DataFrame:
     """A value that should be a number, and is none, becomes `mistyped`."""
 
-    def joined(name: str) -> list[Any]:
-        return reduce(iadd, (record[name] for record in records), [])
-
     return pl.DataFrame(
-        [column.series(name, joined(name), mistyped) for name, column in columns.items()]
+        column.series(name, reduce(iadd, (record[name] for record in records), []), mistyped)
+        for name, column in columns.items()
     )
 
 

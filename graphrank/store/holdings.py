@@ -10,14 +10,17 @@ import polars as pl
 from graphrank.core.games import ENDS, POOL, conform, optional, winner_first
 from graphrank.merging.comparing import nth
 from graphrank.merging.listings import UNSOURCED, one_file, together, with_rows
-from graphrank.store.catalogue import Catalogue, key_part, pool_key
+from graphrank.store.catalogue import NODE_KEY, Catalogue, pool_table
 from graphrank.store.columns import (
     EDGE_COLUMNS,
+    LINE_UP,
     NODE_COLUMNS,
+    PLAYERS,
     Column,
     as_frame,
     collected,
     figure,
+    joined,
     number,
     text,
 )
@@ -28,16 +31,6 @@ from graphrank.store.pulling import rows_of
 from graphrank.store.statements import statement
 
 NODES_PER_REQUEST = 2_000
-BETWEEN_MEMBERS = "\x1f"
-
-
-def _joined(values: str, separator: str) -> Column:
-    """A list property as one text, which is quicker to send."""
-    each = f"CASE WHEN {values} IS :: LIST<ANY> THEN toStringList({values}) END"
-    glued = f"reduce(all = '', one IN {each} | all + '{separator}' + one)"
-    return text(f"substring({glued}, 1)")
-
-
 NODES = {
     **{
         name: NODE_COLUMNS[name]
@@ -45,7 +38,7 @@ NODES = {
     },
     **{name: text(f"n.{name}") for name in ("key", "pool_key", *POOL)},
     "kind": text(f"coalesce(n.was, {NODE_COLUMNS['kind'].cypher})"),
-    "members": _joined("n.members", BETWEEN_MEMBERS),
+    "members": LINE_UP,
     "state": Column(f"CASE WHEN n:Competitor THEN {LIVE} ELSE {WITHDRAWN} END", pl.Int8),
 }
 IDENTITY = {
@@ -60,22 +53,13 @@ VALUES = {
         "WHEN 'BEAT' THEN 1 WHEN 'DREW' THEN 0 ELSE 2 END",
         pl.Int8,
     ),
-    "sources": _joined("game.sources", ","),
+    "sources": joined("game.sources", ","),
     # Null where a game that was made in Cypher has none.
     "site": number(
         "CASE game.site WHEN 'home' THEN 1 WHEN 'away' THEN -1 WHEN 'neutral' THEN 0 END"
     ),
     "weight": number("game.weight"),
 }
-
-
-def node_key() -> pl.Expr:
-    return pl.format("{}|{}", "pool_key", key_part(pl.col("id")))
-
-
-def with_keys(competitors: pl.DataFrame) -> pl.DataFrame:
-    parts = pl.concat_str((key_part(pl.col(part)) for part in POOL), separator="|")
-    return competitors.with_columns(pool_key=parts).with_columns(key=node_key())
 
 
 def _read(
@@ -90,17 +74,12 @@ def held_nodes(database: Database, competition: str, stored: Catalogue) -> pl.Da
     """The competitors, former ones too, one for each `key`."""
     request = {"competition": competition, "keys": [pool.key for pool in stored.values()]}
     nodes = _read(database, "held-nodes", NODES, [request]).drop_nulls("id")
-    pools = pl.DataFrame(
-        [(*p, pool_key(p)) for p in stored],
-        dict.fromkeys([*POOL, "pool_key"], pl.String),
-        orient="row",
-    )
-    nodes = nodes.update(pools, "pool_key").with_columns(
+    nodes = nodes.update(pool_table(stored), "pool_key").with_columns(
         pl.col(POOL).fill_null(""),
         key=pl.when(pl.col("key").str.starts_with(pl.col("pool_key")))
         .then("key")
-        .otherwise(node_key()),
-        members=pl.col("members").str.split(BETWEEN_MEMBERS),
+        .otherwise(NODE_KEY),
+        members=PLAYERS,
     )
     return nodes.sort("state", maintain_order=True).unique("key", keep="first", maintain_order=True)
 

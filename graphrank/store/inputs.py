@@ -44,7 +44,7 @@ class Inputs:
         pools = pools_read(stored, plan)
         lean = all(job.results_only for job in all_jobs(plan))
         columns = {name: NODE_COLUMNS[name] for name in (MEMBER[:1] if lean else (*MEMBER, "node"))}
-        self.nodes = read_nodes(database, stored, pools, columns)
+        self.nodes = read_nodes(database, pools, columns)
         subgraphs = {job.subgraph for job in all_jobs(plan) if job.subgraph}
         names = rating_columns(stored, pools, lean) + [GAME_NUMBER] * bool(subgraphs)
         sums = ["drifted", "results", *([] if lean else ["details"])]

@@ -8,7 +8,7 @@ import polars as pl
 
 from graphrank.core.games import POOL, Pool
 from graphrank.core.narrowing import Narrowing
-from graphrank.store.catalogue import catalogue, chosen_from, pool_key
+from graphrank.store.catalogue import POOL_KEY, catalogue, chosen_from, pool_key
 from graphrank.store.database import Database, connect
 from graphrank.store.statements import statement
 
@@ -35,22 +35,21 @@ def store_components(
     database: Database, pools: pl.DataFrame, competitors: pl.DataFrame, bridges: pl.DataFrame
 ) -> None:
     """Replace the marks of these pools by those of their competitors and bridge games."""
-    keys = _keyed(pools)["pool_key"].to_list()
+    keys = pools.select(POOL_KEY).to_series().to_list()
     database.write(statement("network-clear-marks"), keys=keys)
     database.write(statement("network-mark-pools"), keys=keys)
-    marks = ("pool_key", "id", "component", "strong_component", "community", "cut")
-    _write(database, "network-mark-nodes", _keyed(competitors).select(marks))
-    ends = ("pool_key", "winner_id", "loser_id")
-    _write(database, "network-mark-bridges", _keyed(bridges).select(ends))
+    marks = ("id", "component", "strong_component", "community", "cut")
+    _write(database, "network-mark-nodes", competitors.select(POOL_KEY, *marks))
+    _write(database, "network-mark-bridges", bridges.select(POOL_KEY, "winner_id", "loser_id"))
 
 
 def store_links(
     database: Database, pools: pl.DataFrame, conferences: pl.DataFrame, pairs: pl.DataFrame
 ) -> None:
     """Replace the conference nodes of these pools, linking the pairs that have met."""
-    keys = _keyed(pools)["pool_key"].to_list()
+    keys = pools.select(POOL_KEY).to_series().to_list()
     database.write(statement("network-clear-conferences"), keys=keys)
-    conferences = _keyed(conferences)
+    conferences = conferences.with_columns(POOL_KEY)
     created = _write(database, "network-create-conferences", conferences)
     nodes = pl.Series("node", [node for record in created for node in record["nodes"]])
     stored = conferences.select(*POOL, "conference", nodes)
@@ -59,12 +58,6 @@ def store_links(
         found = pairs.join(stored, left_on=[*POOL, side], right_on=[*POOL, "conference"])
         pairs = found.drop(side).rename({"node": side})
     _write(database, "network-create-links", pairs.drop(POOL))
-
-
-def _keyed(frame: pl.DataFrame) -> pl.DataFrame:
-    pools = frame.select(POOL).unique()
-    keys = pl.Series("pool_key", [pool_key(Pool(*row)) for row in pools.rows()], pl.String)
-    return frame.join(pools.with_columns(keys), on=POOL, maintain_order="left")
 
 
 def _write(database: Database, name: str, rows: pl.DataFrame) -> list[dict[str, Any]]:

@@ -21,7 +21,7 @@ from graphrank.store.freshness import stale_runs
 from graphrank.store.inputs import Inputs
 from graphrank.store.runs import Job, read_runs
 from graphrank.store.statements import quoted, statement
-from graphrank.store.writeback import read_shown, write_scores
+from graphrank.store.writeback import write_scores
 
 
 def store_scores(
@@ -35,8 +35,7 @@ def store_scores(
         RatedPool(pool, graph, everyone[rows], [Rating(everyone["score"][rows].to_numpy())])
         for pool, rows, graph in pool_graphs(inputs.games)
     ]
-    shown = read_shown(database, stored, pools, [job])
-    return write_scores(database, inputs, pools, {job: rated}, shown, at_once=True)
+    return write_scores(database, inputs, pools, {job: rated}, at_once=True)
 
 
 def remove_scores(database: Database, pools: Catalogue, name: str) -> None:
@@ -57,7 +56,7 @@ def with_stored_scores(games: Games, system: str, is_past: bool) -> Games:
     for pool in stale_runs(database, stored, runs)[0]:
         warn(f"The stored scores '{name}' of {pool} are stale: its games have changed since.")
     columns = {"id": NODE_COLUMNS["id"], "rank": number(f"-toFloatOrNull(n.{quoted(name)})")}
-    scores = read_nodes(database, stored, list(runs), columns).drop_nulls("rank")
+    scores = read_nodes(database, list(runs), columns).drop_nulls("rank")
     listed = games.competitors.with_row_index("competitor").join(scores, [*POOL, "id"])
     listed = conform(listed.select("competitor", "rank", system=pl.lit(system)), RANKINGS)
     return replace(games, rankings=pl.concat([games.rankings, listed]))

@@ -9,7 +9,7 @@ import polars as pl
 
 from graphrank.core.games import ENDS, conform, optional, turned
 from graphrank.merging.combining import combine
-from graphrank.merging.comparing import nth, repeats
+from graphrank.merging.comparing import nth
 from graphrank.merging.listings import (
     UNSOURCED,
     Listings,
@@ -18,9 +18,9 @@ from graphrank.merging.listings import (
     with_rows,
     without_idle,
 )
-from graphrank.store.catalogue import key_part
+from graphrank.store.catalogue import NODE_KEY, POOL_KEY, key_part
 from graphrank.store.edits import UNSEEN, differences, facing, with_edits, without_derived_margin
-from graphrank.store.holdings import meetings, with_keys
+from graphrank.store.holdings import meetings
 from graphrank.store.ledger import ABSENT, GAMES, LIVE, MEMBERS, WITHDRAWN, Ledger, stacked
 from graphrank.store.pulling import rows_of
 
@@ -118,7 +118,7 @@ def _merged(
     combined = combine(listings, aliases)
     games, game_of_row, rows = combined.games, combined.game_of_row, listings.rows
     listed = rows.select("file", game=game_of_row).filter(pl.col("file") != UNSOURCED)
-    several = listed.filter(pl.col("game").is_in(repeats(listed["game"]).implode())).unique()
+    several = listed.filter(pl.col("game").is_duplicated()).unique()
     several = several.group_by("game").agg(pl.col("file").sort().cast(pl.String).str.join(","))
     sources = pl.repeat(None, games.height, dtype=pl.String, eager=True)
     for part in (listed, several):
@@ -130,7 +130,8 @@ def _merged(
         listings = with_rows(listings, past.alias("past")).where(needed.gather(game_of_row))
         game_of_row = (needed.cum_sum() - 1).gather(game_of_row).filter(needed.gather(game_of_row))
         competitors, games = without_idle(competitors, games.filter(needed))
-    return with_keys(competitors), without_derived_margin(games), listings, game_of_row
+    competitors = competitors.with_columns(POOL_KEY).with_columns(NODE_KEY)
+    return competitors, without_derived_margin(games), listings, game_of_row
 
 
 def _matches(

@@ -26,12 +26,13 @@ from graphrank.store.columns import (
     DETAILS,
     DREW,
     EDGE_COLUMNS,
+    LINE_UP,
     NODE_COLUMNS,
+    PLAYERS,
     RESULTS,
     SCHEDULED,
     TYPES,
     read_nodes,
-    text,
 )
 from graphrank.store.copies import read_through_copies
 from graphrank.store.database import Database, ReadOnly, connect
@@ -40,11 +41,6 @@ from graphrank.store.rules import stored_rules
 from graphrank.store.statements import statement
 from graphrank.store.strays import adopt_strays, find_strays
 from graphrank.store.subgraphs import Subgraph
-
-MEMBERS = text(
-    "CASE WHEN n.members IS :: LIST<STRING> THEN "
-    "reduce(lines = '', member IN n.members | lines + '\\n' + member) END"
-)
 
 
 def pull(
@@ -72,12 +68,12 @@ def pull(
         halves = unfinished(stored, stored)
         pools, clock = [pool for pool in stored if pool not in halves], edit_clock(database)
         if only_for is None:
-            columns = all_columns(stored, pools)
+            columns = [*(name for name in EDGE_COLUMNS if name != "edge"), *_figures(stored, pools)]
         else:
             lean = only_for.results_only and narrowing.get("before") is None
             columns = rating_columns(stored, pools, lean)
-        nodes = read_nodes(database, stored, pools, NODE_COLUMNS | {"members": MEMBERS})
-        nodes = nodes.with_columns(pl.col("members").str.strip_prefix("\n").str.split("\n"))
+        nodes = read_nodes(database, pools, NODE_COLUMNS | {"members": LINE_UP})
+        nodes = nodes.with_columns(PLAYERS)
         if subgraph:
             edges = subgraph.read(database, stored, nodes, names or columns)
             ends = pl.concat([edges.frame[side] for side in SIDES]).unique()
@@ -108,10 +104,6 @@ def pull(
             stack.enter_context(database.exclusive())  # waits for a load that is under way
             doubled = adopt_strays(database, wanted())
         return games_of(wanted(), doubled)
-
-
-def all_columns(stored: Catalogue, pools: Sequence[Pool]) -> list[str]:
-    return [*(name for name in EDGE_COLUMNS if name != "edge"), *_figures(stored, pools)]
 
 
 def rating_columns(stored: Catalogue, pools: Sequence[Pool], results_only: bool) -> list[str]:

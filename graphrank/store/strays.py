@@ -6,7 +6,7 @@ import polars as pl
 
 from graphrank.core.games import Pool, folded
 from graphrank.core.query_library import literal
-from graphrank.store.catalogue import Catalogue, key_part
+from graphrank.store.catalogue import NODE_KEY, Catalogue
 from graphrank.store.database import Database
 from graphrank.store.faults import Faults
 from graphrank.store.statements import statement
@@ -23,10 +23,8 @@ def adopt_strays(database: Database, pools: Catalogue) -> Faults:
     """Put them in their opponents' pool, unless it has their id already. Needs the lock."""
     by_key = {kept.key: pool for pool, kept in pools.items()}
     while found := find_strays(database, pools):  # one may lead to another
-        strays = pl.DataFrame(found, FOUND).with_columns(
-            id=pl.coalesce("id", folded(pl.col("name")))
-        )
-        strays = strays.with_columns(key=pl.format("{}|{}", "pool_key", key_part(pl.col("id"))))
+        strays = pl.DataFrame(found, FOUND).with_columns(pl.coalesce("id", folded(pl.col("name"))))
+        strays = strays.with_columns(NODE_KEY)
         rows = strays.unique("key", keep="first", maintain_order=True).to_dicts()
         outcomes = database.write(statement("adopt-strays"), strays=rows)
         if all(outcome["twin"] for outcome in outcomes):

@@ -1,15 +1,12 @@
 """Where the graph differs from what its files said. Games are read only after an edit."""
 
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
 
 import polars as pl
 
 from graphrank.core.games import ENDS, POOL
 from graphrank.core.interface import option, worded
 from graphrank.core.notes import warn
-from graphrank.core.threads import together
 from graphrank.core.words import counted
 from graphrank.merging.listings import STANDARD_INPUT, UNSOURCED, in_words
 from graphrank.store.catalogue import Catalogue, catalogue
@@ -42,12 +39,7 @@ class Survey:
 def survey(database: Database, competition: str, stored: Catalogue) -> Survey:
     clock = edit_clock(database)
     (last,) = database.read(statement("read-edits"), competition=competition)
-    found: list[Any] = together(
-        sum(pool.games for pool in stored.values()),
-        partial(held_nodes, database, competition, stored),
-        partial(read_ledger, database, competition),
-    )
-    nodes, kept = found
+    nodes, kept = held_nodes(database, competition, stored), read_ledger(database, competition)
     ledger, held = aligned(kept, nodes)
     figures = sorted({*figures_of(ledger.games), *(f for p in stored.values() for f in p.figures)})
     edges, edited = None, pl.DataFrame(schema=GAMES)

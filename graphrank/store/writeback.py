@@ -10,7 +10,7 @@ from graphrank.core.games import POOL, Pool
 from graphrank.core.narrowing import in_pools
 from graphrank.core.progress import progress
 from graphrank.ratings.pools import RatedPool, side_by_side
-from graphrank.store.catalogue import Catalogue, pool_key
+from graphrank.store.catalogue import pool_key
 from graphrank.store.columns import Column, number, read_nodes
 from graphrank.store.database import Database, Run
 from graphrank.store.inputs import Inputs
@@ -29,9 +29,7 @@ def _label_number(labels: Sequence[str]) -> Column:
     return Column(f"CASE {cases} ELSE -1 END", pl.Int8)
 
 
-def read_shown(
-    database: Database, stored: Catalogue, pools: Sequence[Pool], jobs: Sequence[Job]
-) -> pl.DataFrame:
+def _read_shown(database: Database, pools: Sequence[Pool], jobs: Sequence[Job]) -> pl.DataFrame:
     """What these pools' nodes show now, so that only what differs is written again.
 
     Scores are left out, as one new game changes nearly all of them.
@@ -42,7 +40,7 @@ def read_shown(
         "component_label": _label_number(COMPONENT_LABELS),
         "tier": _label_number(TIER_LABELS),
     }
-    shown = read_nodes(database, stored, pools, columns)
+    shown = read_nodes(database, pools, columns)
     return shown.select("_number", pl.col(*columns).name.prefix(SHOWN))
 
 
@@ -51,12 +49,11 @@ def write_scores(
     inputs: Inputs,
     pools: Sequence[Pool],
     rated: Mapping[Job, Sequence[RatedPool]],
-    shown: pl.DataFrame,
     *,
     at_once: bool = False,
 ) -> list[dict[str, Any]]:
     """Write every job's scores, clearing those of nodes that it left unrated."""
-    nodes = inputs.nodes.filter(in_pools(pools))
+    nodes, shown = inputs.nodes.filter(in_pools(pools)), _read_shown(database, pools, [*rated])
     nodes, properties = nodes.join(shown, "_number", "left", maintain_order="left"), []
     for job, parts in rated.items():
         if parts:

@@ -45,11 +45,6 @@ def test_the_query_in_a_link_to_another_server_runs_as_it_is(
     assert sorted(found) == sorted(f"({name})" for name in first_column)
 
 
-def test_a_picture_that_leaves_some_out_says_so(run):
-    assert "2 of the 8" in run("browse", "--season", 2016, "--limit", 2).stderr
-    assert "of the 8" not in run("browse", "--season", 2016).stderr
-
-
 def test_the_latest_pool_is_the_default_and_is_named(run):
     result = run("browse")
     assert "Showing cup 2017" in result.stderr
