@@ -106,10 +106,13 @@ class Findings:
         }
 
     @cached_property
-    def groups(self) -> dict[str, str]:
-        """The conferences and schools of those listed, each with which of the two it is."""
-        rows = (row for own in self.listed.values() for row in own)
-        return {row[kind]: kind for row in rows for kind in GROUPS if row[kind]}
+    def groups(self) -> dict[str, list[Json]]:
+        """The listed members of each conference and school, division by division."""
+        groups = defaultdict(list)
+        for row in (row for pool in self.in_order for row in self.listed[pool]):
+            for name in filter(None, dict.fromkeys(map(row.get, GROUPS))):
+                groups[name].append(row)
+        return dict(groups)
 
     @cached_property
     def plain_names(self) -> dict[str, str]:
@@ -162,7 +165,8 @@ class Findings:
         with held_back():
             since = latest_week(self._playing(pools))
         days = {"since": since, "until": since + datetime.timedelta(6)}
-        return {**days, **self._ask("news", pools, since=since).tables}
+        tables = self._ask("news", pools, since=since).tables
+        return days | {name: table.to_dicts() for name, table in tables.items()}
 
     def schools(self) -> Any:
         return self._ask("duals", self.pools)

@@ -9,7 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from graphrank.api.commands import COMMANDS
-from graphrank.api.findings import GROUPS, Found
+from graphrank.api.findings import Found
 from graphrank.api.site import MOST_POOLS, Site
 from graphrank.api.sources import gather
 from graphrank.core.choosing import locate
@@ -25,6 +25,7 @@ from graphrank.views.pages.rows import MOST_ROWS, Json
 from graphrank.views.pages.titles import for_people
 
 LARGEST_TABLE = 40  # without conferences to divide it
+LARGEST_LEAGUE = 1_000
 FEW_GAMES = 3_000  # with so few, no finding is slow
 
 
@@ -87,9 +88,8 @@ class Page:
         """Those whom it lists: a pool, or a group in one division or in all."""
         if not self.among:
             return self.findings.listed[self.pool]
-        pools = [self.pool] if "division" in self.query else self.findings.in_order
-        rows = (row for pool in pools for row in self.findings.listed[pool])
-        return [row for row in rows if self.among in map(row.get, GROUPS)]
+        members = self.findings.groups[self.among]
+        return [row for row in members if row["pool"] == self.pool or "division" not in self.query]
 
     @cached_property
     def ids(self) -> set[str]:
@@ -102,7 +102,8 @@ class Page:
     @property
     def is_league(self) -> bool:
         """Whether a table, of all or of each conference, is what its fans would look at."""
-        return self.noun != "wrestler" and (self.has_one_table or bool(self.conferences))
+        is_divided = bool(self.conferences) and self.rated.graph.size <= LARGEST_LEAGUE
+        return self.noun != "wrestler" and (self.has_one_table or is_divided)
 
     @property
     def has_one_table(self) -> bool:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import logging
+from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any, Unpack
 from urllib.parse import urlencode
@@ -29,7 +31,8 @@ from graphrank.ratings.table import DEFAULT_METHOD
 from graphrank.views.pages.rendering import packed
 
 MOST_SEASONS, MOST_GAMES = 5, 10_000  # up to which earlier seasons are added
-MOST_PAGES, MOST_RESULTS = 10_000, 200_000  # of competitors, and on their pages
+MOST_PAGES, MOST_RESULTS = 8_000, 120_000  # of competitors, and on their pages
+MOST_GROUPS = 400
 LETTERS_PACKED_TOGETHER = 1_000_000
 
 
@@ -145,9 +148,7 @@ class Report(Site):
         """The competitors of a season that get a page, and their groups."""
         rows = (rows[0] for rows in self.findings(season).people.values())
         held = sorted((r for r in rows if r["pool"] in self._pools), key=lambda r: r["rank"] or 1e9)
-        subjects, results = set[tuple[str, str]](), 0
-        for row in held[:MOST_PAGES]:
-            if (results := results + row["played"]) > MOST_RESULTS and subjects:
-                break
-            subjects |= {("id", row["id"]), *(("among", row[part]) for part in GROUPS)}
-        return subjects
+        results = list(accumulate(row["played"] for row in held))
+        held = held[: min(MOST_PAGES, bisect(results, MOST_RESULTS))]
+        groups = dict.fromkeys(("among", row[part]) for row in held for part in GROUPS if row[part])
+        return {("id", row["id"]) for row in held} | set(list(groups)[:MOST_GROUPS])

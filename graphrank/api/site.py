@@ -102,8 +102,9 @@ class Site:
     def directory(self, season: Season) -> Iterator[list[str | None]]:
         """What the search finds from this season: each a name, what it is, and its address."""
         findings = self.findings(season)
-        for name, kind in findings.groups.items():
-            yield [for_people(name), kind.title(), self.link("", season, None, among=name)]
+        for name, (row, *_) in findings.groups.items():
+            kind = "School" if row["school"] == name else "Conference"
+            yield [for_people(name), kind, self.link("", season, None, among=name)]
         for id_, (row, *_) in findings.people.items():
             about = [for_people(row[part]) for part in GROUPS if row[part]]
             about += [for_people(row["division"])] * (len(findings.pools) > 1)

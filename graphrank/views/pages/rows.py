@@ -70,6 +70,9 @@ class Results:
             )
         ).sort("date", "order", descending=True, nulls_last=True)
 
+    def of(self, id_: str) -> list[Json]:
+        return self._by_id[id_,].to_dicts() if (id_,) in self._by_id else []
+
     def among(self, ids: Collection[str], divisions: Collection[str]) -> pl.DataFrame:
         """Each game of theirs once."""
         theirs = pl.any_horizontal(pl.col("id", "opponent").is_in(ids))
@@ -80,8 +83,8 @@ class Results:
         return (self.table["result"] == "D").any()
 
     @cached_property
-    def by_id(self) -> dict[str, list[Json]]:
-        return self.table.rows_by_key("id", named=True)
+    def _by_id(self) -> dict[Any, pl.DataFrame]:
+        return self.table.partition_by("id", as_dict=True)
 
 
 def telling(games: Iterable[Json], result: str) -> list[Json]:
