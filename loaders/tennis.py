@@ -27,6 +27,8 @@ def read(sheet: Sheet) -> Listing:
         event=sheet.text("tourneyname"),
         round=sheet.text("round"),
         condition=sheet.text("surface"),
+        first_age=sheet.text("winnerage"),
+        second_age=sheet.text("loserage"),
         best_of=sheet.text("bestof"),
         number=sheet.text("matchnum").cast(pl.Float64, strict=False),
         sets=sheet.text("score"),

@@ -11,7 +11,7 @@ import polars as pl
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
-from graphrank.core.games import POOL, SIDES, Games, Pool
+from graphrank.core.games import CIRCUMSTANCES, POOL, SIDES, Games, Pool, winner_first
 from graphrank.core.sparse import Bools as Bools
 from graphrank.core.sparse import Floats as Floats
 from graphrank.core.sparse import Ints as Ints
@@ -62,11 +62,23 @@ class Graph:
         winner, loser, drawn, weight, site = (games.table[name].to_numpy() for name in columns)
         return cls(games.competitors.height, winner, loser, drawn, weight, site, games)
 
+    @cached_property
+    def columns(self) -> set[str]:
+        return set(() if self.games is None else self.games.table.columns)
+
     def column(self, name: str) -> Floats:
         """A numeric column of the games, NaN where missing. `date` counts days from 1970."""
-        if self.games is None or name not in self.games.table.columns:
+        if self.games is None or name not in self.columns:
             return np.full(len(self.winner), np.nan)
         return np.asarray(self.games.table[name].to_physical().to_numpy(), np.float64)
+
+    @cached_property
+    def circumstances(self) -> pl.DataFrame:
+        """Each game's `site`, with those of `CIRCUMSTANCES` that are told. The winner is first."""
+        told = () if self.games is None else self.games.table.rename(winner_first)
+        return pl.DataFrame(
+            [pl.Series("site", self.site), *(c for c in told if c.name in CIRCUMSTANCES)]
+        )
 
     def tally(self, for_winner: Floats | Bools, for_loser: Floats | Bools) -> Floats:
         """Sum per node what each game gives its winner and its loser."""

@@ -6,6 +6,9 @@ plain predictions alike, since each matchup says which games may inform it.
 
 from typing import NamedTuple
 
+import numpy as np
+import polars as pl
+
 from graphrank.core.graph import Bools, Floats, Ints
 
 
@@ -15,6 +18,14 @@ class Matchups(NamedTuple):
     site: Ints  # seen from the first
     day: Floats  # days from 1970; NaN for straight after the last game
     cutoff: Floats  # only games of earlier days may inform it; inf admits all, even undated
+    told: pl.DataFrame | None = None  # a row for each, with any of `CIRCUMSTANCES`
+
+    @property
+    def circumstances(self) -> pl.DataFrame:
+        return pl.DataFrame({"site": self.site}) if self.told is None else self.told
+
+    def at(self, rows: Ints) -> "Matchups":
+        return Matchups._make(None if column is None else column[rows] for column in self)
 
 
 class Forecast(NamedTuple):
@@ -22,6 +33,14 @@ class Forecast(NamedTuple):
     draw: Floats
     margin: Floats  # first less second; NaN where no game has scores
     known: Bools  # false where neither side has an earlier game, or no side is favoured
+
+    @classmethod
+    def blank(cls, count: int) -> "Forecast":
+        return cls(np.zeros(count), np.zeros(count), np.zeros(count), np.zeros(count, bool))
+
+    def fill(self, rows: Ints, part: "Forecast") -> None:
+        for column, values in zip(self, part, strict=True):
+            column[rows] = values
 
 
 def draw_rate(draws: Floats | float, games: Floats | float) -> Floats | float:

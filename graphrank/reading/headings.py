@@ -64,6 +64,7 @@ SPORTS = [
     ["fga", "or oreb orb", "to tov turnovers", "fta"],
     ["possessions poss"],
     ["tries"],
+    ["age"],
 ]
 FIGURES = {endings.split()[0]: endings for sport in SPORTS for endings in sport}
 # These split a pool only if their cells name ages, genders or weights, or several sports.

@@ -174,7 +174,7 @@ def _links(fit: Fit, variance: Floats, covariance: Floats, place: Ints) -> csr_a
     learnt = np.maximum(1 / variance - 1 / fit.variances.sum(), 0)
     bearing *= learnt / np.maximum((fit.told * bearing).sum(axis=0), 1e-300)
     who, sign = fit.window.who[:, fit.games], fit.window.sign[:, fit.games]
-    kept = np.sqrt(bearing).ravel().take(fit.system.cell) ** np.abs(sign)
+    kept = np.sqrt(bearing).ravel().take(fit.cell[: len(who)]) ** np.abs(sign)
     root = np.sqrt(fit.precision) * kept.prod(axis=0) ** (1 / np.abs(sign).sum(axis=0))
     order = np.argsort(fit.target)
     entries = (sign * root).T[order].ravel(), place.take(who).T[order].ravel()

@@ -73,8 +73,17 @@ def forecast(
     graph: Graph, matchups: Matchups, *, margins: bool = True, carry: bool = True
 ) -> Forecast:
     """Chances and margins, each from the games before its matchup's cutoff."""
+    answers = Forecast.blank(len(matchups.first))
+    for rows, belief in beliefs_for(graph, matchups, margins=margins, carry=carry):
+        answers.fill(rows, belief.forecast(matchups.at(rows)))
+    return answers
+
+
+def beliefs_for(
+    graph: Graph, matchups: Matchups, *, margins: bool = True, carry: bool = True
+) -> Iterator[tuple[Ints, Posterior]]:
+    """The matchups in groups, each with the posterior before its cutoff."""
     roster, count = Roster(graph), len(matchups.first)
-    answers = Forecast(np.zeros(count), np.zeros(count), np.zeros(count), np.zeros(count, bool))
     season, cutoff = roster.season[matchups.first], matchups.cutoff
     order = np.lexsort((cutoff, season))
     asked = np.column_stack([season, cutoff])[order]
@@ -92,14 +101,8 @@ def forecast(
                 belief = Posterior(fit := Fit(window, window.before(day), fit))
             is_later = belief.is_after_break(matchups.day[due])
             for later in np.unique(is_later):
-                rows = due[is_later == later]
-                found = (Posterior(belief.fit, True) if later else belief).forecast(
-                    Matchups._make(column[rows] for column in matchups)
-                )
-                for answer, part in zip(answers, found, strict=True):
-                    answer[rows] = part
+                yield due[is_later == later], Posterior(belief.fit, True) if later else belief
             advance(1)
-    return answers
 
 
 def chances(

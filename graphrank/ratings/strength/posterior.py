@@ -11,10 +11,12 @@ from graphrank.core.sparse import Floats, Ints
 from graphrank.ratings.matchups import Forecast, Matchups
 from graphrank.ratings.rating import TIE, Rating
 from graphrank.ratings.strength import odds
+from graphrank.ratings.strength.circumstances import YEAR
 from graphrank.ratings.strength.errors import Errors
 from graphrank.ratings.strength.fit import Fit
 from graphrank.ratings.strength.prior import HOME, RARITY, STEP_SHARE, TURNOVER, YEARS
-from graphrank.ratings.strength.window import BREAK, YEAR
+from graphrank.ratings.strength.scoring import Scoring, has_scores
+from graphrank.ratings.strength.window import BREAK, lengths
 
 OFF_SEASON = YEAR / 2  # taken to lie between the last game and a season that has none yet
 # Idle years after which a lead starts to wane, and the time constant with which it does.
@@ -43,9 +45,10 @@ class Posterior:
         day, season = window.day[fit.games], window.season[fit.games]
         self.last_day, latest = day.max(initial=0), season.max(initial=0)
         ahead = window.asked_season - latest if window.has_seasons else int(is_later)
-        self._today = self.last_day + OFF_SEASON * (ahead > 0)
-        self._moment = fit.at(self._today, latest + ahead)
-        ability, variance, _ = self._moment
+        self.moment = self.last_day + OFF_SEASON * (ahead > 0), latest + ahead  # day and season
+        self._abilities = fit.at(*self.moment)
+        ability, variance, _ = self._abilities
+        ability = ability + fit.usual(self.last_day + 1)
         self._remembers = window.carry or not ahead
         played = levels.has_played & self._remembers
         variance = np.where(played, variance, (1 + STEP_SHARE) * fit.variances.sum())
@@ -57,9 +60,9 @@ class Posterior:
         idle = (self.last_day - last_game) / YEAR
         presence = np.exp(-np.maximum(idle - RETIRED_AFTER, 0) / RETIRED_WANING)
         opening = day[np.argmax(season == latest)] if window.has_seasons and len(day) else -np.inf
-        self._shares = presence * (last_game >= opening)
-        self._shares /= max(1e-300, self._shares.sum())
-        lead = ability - self._shares @ ability
+        self.shares = presence * (last_game >= opening)
+        self.shares /= max(1e-300, self.shares.sum())
+        lead = ability - self.shares @ ability
         lead = np.where(played, np.minimum(lead, presence * lead), lead)
         # A newcomer has no games to say which groups it is in, so its node says so.
         newcomers = members @ ~levels.has_played
@@ -69,6 +72,7 @@ class Posterior:
         self._square = self._unit**2 * fit.noise
         self.own_variance: Floats = self._square * (members @ variance)
         self.home = self._unit * fit.unknowns[HOME]
+        self._scoring: Scoring | None = None
 
     def rating(self, sd: Floats) -> Rating:
         """The scores of a ranking, in which those who have not played are average."""
@@ -142,15 +146,30 @@ class Posterior:
 
     def forecast(self, matchups: Matchups) -> Forecast:
         """`chances` averaged over each side's own doubt, as it will have grown by each day."""
-        first, second, site = matchups.first, matchups.second, matchups.site
-        gap = self.mean[first] - self.mean[second]
-        doubt = self.own_variance[first] + self.own_variance[second]
-        doubt += 2 * self.drift(matchups.day - self._today)
-        win, draw, _ = self.chances(first, second, site, gap, doubt)
-        lead, sd = self._lead(first, second, site, gap), np.sqrt(self._square + doubt)
-        margin = self.fit.scale.expected(lead / self._unit, sd / self._unit)
-        has_played = self.has_played[first] | self.has_played[second]
+        lead, doubt, (win, draw, _) = self.outlook(matchups)
+        margin = self.fit.scale.expected(
+            lead / self._unit, np.sqrt(self._square + doubt) / self._unit
+        )
+        has_played = self.has_played[matchups.first] | self.has_played[matchups.second]
         return Forecast(win, draw, margin, has_played & (np.abs(lead) > TIE * self.noise))
+
+    def scoring(self, earlier: Scoring | None = None) -> Scoring | None:
+        """The forecaster of scores, if the games have them."""
+        if self._scoring is None and has_scores(self.fit):
+            self._scoring = Scoring(self, earlier)
+        return self._scoring
+
+    def outlook(self, matchups: Matchups) -> tuple[Floats, Floats, Floats]:
+        """Each one's expected lead, the variance of that, and its three `chances`."""
+        first, second = matchups.first, matchups.second
+        added, variance = self.fit.added(matchups, self.last_day + 1)
+        gap = self.mean[first] - self.mean[second] + self._unit * added
+        doubt = self.own_variance[first] + self.own_variance[second] + self._square * variance
+        doubt += 2 * self.drift(matchups.day - self.moment[0])
+        stretch = 1.0 if matchups.told is None else self.fit.stretch(lengths(matchups.told))
+        lead, doubt = stretch * self._lead(first, second, matchups.site, gap), stretch**2 * doubt
+        for_a_win = lead + self._home_wins * matchups.site
+        return lead, doubt, odds.chances(for_a_win, self.noise**2 + doubt, self.draw_width)
 
     def is_after_break(self, day: Floats | float) -> np.ndarray:
         """Whether each day lies in a later season, if seasons have no names."""
@@ -161,14 +180,14 @@ class Posterior:
 
         Each game is one normal observation of a lead, so taking it out is an update of rank one.
         """
-        fit, window, (_, variance, covariance) = self.fit, self.fit.window, self._moment
+        fit, window, (_, variance, covariance) = self.fit, self.fit.window, self._abilities
         places = np.full(window.row.max(initial=rows.max()) + 1, -1)
         places[window.row[fit.games]] = np.arange(len(fit.weight))
         games, columns = places[rows], np.arange(len(rows))
         leads = fit.system.design @ fit.unknowns
         doubt = fit.left_out(games, leads)[1].sum(axis=0)
         pull = (fit.precision * (fit.target - leads))[games] * (1 + fit.precision[games] * doubt)
-        bearing = (covariance / variance).ravel()[fit.system.cell[:, games]] * (games >= 0)
+        bearing = (covariance / variance).ravel()[fit.cell[: len(window.who), games]] * (games >= 0)
         forces = np.zeros((len(self.mean), len(rows)))
         forces[window.winner[fit.games][games], columns] = pull * bearing[0]
         forces[window.loser[fit.games][games], columns] = -pull * bearing[len(bearing) // 2]
@@ -208,4 +227,4 @@ class Posterior:
 
     @cached_property
     def _errors(self) -> Errors:
-        return Errors(self.fit, *self._moment, self._shares)
+        return Errors(self.fit, *self._abilities, self.shares)

@@ -10,7 +10,8 @@ from scipy.sparse import csr_array, diags_array, hstack
 from scipy.sparse.csgraph import connected_components
 
 from graphrank.core.sparse import Floats, Ints, square, totals, with_values
-from graphrank.ratings.strength.window import YEAR, Window
+from graphrank.ratings.strength.circumstances import YEAR
+from graphrank.ratings.strength.window import Window
 
 # An own part is the sum of four terms. Each loses its correlation over so many years, and at this
 # rate with each new season. The games decide their variances, starting from these.

@@ -1,43 +1,42 @@
 """The linear system that gives the posterior mean, once each game is a normal observation.
 
-A vector of unknowns holds the abilities (by period, then by competitor), the standings, the
-coefficients of the levels, and home advantage.
+A vector of unknowns holds the abilities (by period, then by competitor), the terms of starters
+and conditions, the standings, the coefficients of the levels, and home advantage.
 """
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphrank.core.sparse import Floats, Ints, totals
+from graphrank.core.sparse import Floats, Ints
 from graphrank.core.threads import together
 from graphrank.numerics.laplacian import Solution, conjugate_gradients
-from graphrank.ratings.strength.prior import HOSTING, ISLAND_STIFFNESS, SLOPE_MEANS, Levels
+from graphrank.ratings.strength.prior import HOSTING, ISLAND_STIFFNESS, Levels
 
 TOLERANCE = 0.07  # of one solve, as a share of what is left to correct
 
 
 class System:
-    """`cell` and `sign` say which abilities make up each game's lead, as in `Window`."""
+    """`cell` and `sign` say which unknowns make up each game's lead, with a column for each game."""
 
-    def __init__(self, cell: Ints, sign: Floats, site: Ints, periods: int, levels: Levels) -> None:
+    def __init__(
+        self, cell: Ints, sign: Floats, site: Floats, periods: int, terms: int, levels: Levels
+    ) -> None:
         size = len(levels.has_played)
-        self.cell, self.levels, self.shape = cell, levels, (periods, size)
+        self.levels, self.shape = levels, (periods, size)
         self.abilities = slice(0, periods * size)
-        self.standings = slice(periods * size, (periods + 1) * size)
+        self.terms = slice(self.abilities.stop, self.abilities.stop + terms)
+        self.standings = slice(self.terms.stop, self.terms.stop + size)
         self.coefficients = slice(self.standings.stop, -1)
+        self.groups = slice(self.standings.stop, HOSTING)
         self.unknowns = self.standings.stop + levels.effects.shape[1] + 1
         columns = np.column_stack([*cell, np.full(len(site), self.unknowns - 1)]).astype(np.int32)
         starts = np.arange(0, columns.size + 1, len(cell) + 1, dtype=np.int32)
         entries = np.column_stack([*sign, site]).ravel(), columns.ravel(), starts
         self.design = csr_array(entries, (len(site), self.unknowns))  # a row for each game
         self._squares = levels.around.power(2), levels.effects.power(2)
-        self.groups = slice(self.standings.stop, HOSTING)
         self.determined = np.zeros(0)  # the share of each group's effect that the games determine
-        self._at_home = np.abs(site)
+        self._at_home = np.square(site)
         self._transposed = self.design.T, levels.around.T, levels.effects.T
-
-    def by_cell(self, values: Floats) -> Floats:
-        """The sums, by period and competitor, of a value for each part of each game."""
-        return totals(self.cell.ravel(), values.ravel(), self.abilities.stop).reshape(self.shape)
 
     def level(self, unknowns: Floats) -> Floats:
         around = self.levels.around @ unknowns[self.standings]
@@ -53,7 +52,8 @@ class System:
         own: Floats,
         blocks: Floats,
         stiffness: Floats,
-        noise: float,
+        of_terms: Floats,
+        slopes: Floats,
         start: Floats,
     ) -> Solution:
         """Most of the way from `start` to the mean.
@@ -61,6 +61,8 @@ class System:
         Here each game's lead was seen to be its `target`, with this `precision`.
         `own` is the prior covariance of an own part over the periods, and `blocks` that of each
         competitor's abilities when all else is known. `stiffness` is from `Levels.precisions`.
+        `of_terms` has the terms' prior and posterior precisions, and `slopes` are the prior means
+        of the last unknowns.
         """
         levels, (_, size), later = self.levels, self.shape, slice(self.standings.start, None)
         _, around_transposed, effects_transposed = self._transposed
@@ -75,7 +77,8 @@ class System:
             on_later[:size] -= around_transposed @ (on_level + on_later[:size])
             on_later[:size] += np.asarray(held @ (levels.islands @ values[self.standings]))
             on_later[size:-1] -= effects_transposed @ on_level
-            return np.append(on_abilities, on_later)
+            on_terms = of_terms[0] * values[self.terms]
+            return np.concatenate([on_abilities.ravel(), on_terms, on_later])
 
         def apply(values: Floats) -> Floats:
             one, other = together(
@@ -101,12 +104,13 @@ class System:
             found[self.standings] += around_transposed @ on_level
             found[self.coefficients] += effects_transposed @ on_level
             found[later] /= diagonal
+            found[self.terms] /= of_terms[1]
             moves = each_times(blocks, on_abilities) + follows * self.level(found)
             found[self.abilities] = moves.ravel()
             return found
 
         right = self.forces(precision * target)
-        right[HOSTING:] += stiffness[HOSTING:] * SLOPE_MEANS * noise**0.5
+        right[HOSTING:] += stiffness[HOSTING:] * slopes
         return conjugate_gradients(apply, precondition, right - apply(start), TOLERANCE)
 
 

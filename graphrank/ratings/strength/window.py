@@ -1,17 +1,21 @@
 """The games from which one season is rated, in order of time and as arrays."""
 
+from functools import cached_property
+from itertools import pairwise, starmap
+
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, hstack
 
+from graphrank.core.games import SIDES, optional
 from graphrank.core.graph import Floats, Graph, Ints
 from graphrank.core.narrowing import season_names
 from graphrank.core.players import PLAYERS
 from graphrank.numerics.matrices import membership
-from graphrank.ratings.strength.margins import graded
+from graphrank.ratings.strength.circumstances import CONDITION, STARTER, YEAR, Ageing, Labelled
+from graphrank.ratings.strength.margins import DRAWN, graded
 from graphrank.ratings.table import STRENGTH_HISTORY
 
-YEAR = 365.0
 BREAK = 70  # days without a game that end a season, where the data names no seasons
 GROUP_KINDS = ("school", "conference", "division")
 # A game is left out after the longest memory, or after the shortest if so many have come since.
@@ -73,6 +77,13 @@ def _indicators(labels: pl.DataFrame) -> csr_array:
     return csr_array((np.ones(len(node)), (node, column - 1)), shape=shape)
 
 
+def lengths(told: pl.DataFrame) -> Floats:
+    """Each match's `best_of`, or 0."""
+    return told.with_columns(optional(told, "best_of", pl.Float64).fill_null(0.0))[
+        "best_of"
+    ].to_numpy()
+
+
 class Window:
     """The games of one season and the few before it, earliest first.
 
@@ -110,6 +121,26 @@ class Window:
             self.season = np.cumsum(np.diff(self.day, prepend=self.day[:1]) > BREAK)
         self.who, self.sign = self.parts(self.winner, self.loser)
         self.opens_week = self._opens_week() | ~dated[rows] & (self.sign != 0)
+        told, sides = graph.circumstances[rows], (self.who, self.sign, self.day)
+        self.length = lengths(told)
+        self.circumstances: list[Labelled | Ageing] = [
+            Labelled(columns, told, *sides)
+            for columns in (STARTER, CONDITION)
+            if any(column.name in columns and column.count() for column in told)
+        ]
+        if {"winner_age", "loser_age"} <= graph.columns:
+            ages = np.array([graph.column(f"{side}_age")[rows] for side in SIDES])
+            self.circumstances += [Ageing(ages, *sides)] if len(rows) else []
+        ends = np.cumsum([0, *(kind.size for kind in self.circumstances)]).tolist()
+        self.spans, self.terms = list(starmap(slice, pairwise(ends))), ends[-1]
+        self._graph = graph
+
+    @cached_property
+    def scores(self) -> Floats:
+        """A row for the winners and one for the losers; NaN where they do not show the result."""
+        higher, lower = (self._graph.column(f"{side}_score")[self.row] for side in SIDES)
+        is_shown = np.sign(higher - lower) == (self.grade != DRAWN)
+        return np.where(is_shown & (lower >= 0), [higher, lower], np.nan)
 
     def parts(self, first: Ints, second: Ints) -> tuple[Ints, Floats]:
         """`who` and `sign` for games between these nodes."""

@@ -1,0 +1,102 @@
+"""The chance of each pair of whole scores, given the margin and the total that are expected."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import gammaln
+
+from graphrank.core.sparse import Floats, Ints, totals
+
+PRIOR_GAMES = 3
+DOUBT = 8  # over the games, the square of two standard errors of the logarithm of a variance
+RACE_GAMES = 8  # if so many winners have all reached one score, that score ends a game
+NEVER = 1e-9  # the share that is left to a scoreline that does not occur
+
+
+class Scorelines:
+    """A Poisson total and a binomial split, each raised to the power that gives its spread.
+
+    That law is then bent as far as some games show that it must be: these are their `scores`, the
+    higher first, with the `margin` and `total` that were expected. `law` is that of an even game.
+    Any other game's is the same, times a power of each score, so sums are matrix products.
+    """
+
+    def __init__(self, scores: Ints, margin: Floats, total: Floats, weight: Floats) -> None:
+        higher, lower = scores
+        self.counts = counts = np.arange(reach(higher))
+        self.first, self.second = first, second = np.meshgrid(counts, counts, indexing="ij")
+        self._outcomes = np.array([first > second, first == second, first < second])
+        self._mean = mean = float(np.average(total, weights=weight))
+        misses = np.array([higher + lower - total, higher - lower - margin]) ** 2 @ weight
+        usual = np.array([total, total - margin**2 / total]) @ weight
+        logs = np.log((usual + PRIOR_GAMES * mean) / (misses + PRIOR_GAMES * mean))
+        # Scores vary as Poisson counts do, unless the games leave little doubt that they do not.
+        shown = np.maximum(1 - DOUBT / np.maximum(weight.sum() * logs**2, 1e-9), 0)
+        self._powers = of_total, of_split = np.exp(logs * shown)
+
+        both, ways = first + second, gammaln(np.arange(2 * len(counts)) + 1)
+        rate = max(mean + (1 - 1 / of_total) / 2, mean / 4)  # a power moves the mean
+        split = np.exp(of_split * (ways[both // 2] + ways[(both + 1) // 2] - ways[first] - ways[second]))
+        of_both = of_total * (np.arange(len(ways)) * np.log(rate) - ways)
+        shares = np.exp(of_both - of_both.max())[:-1] / totals(both.ravel(), split.ravel())
+        self.law = np.maximum(split * shares[both], 1e-100)
+        self._bend(scores, self._tilts(margin, total), weight)
+
+    def chances(self, margin: Floats, total: Floats, outcomes: Floats) -> Floats:
+        """By game and the two scores. `outcomes` has the chances of a win, a draw and a loss."""
+        first, second = self._tilts(margin, total)
+        scale = np.tensordot(outcomes / self._sums(first, second), self._outcomes, (0, 0))
+        return np.asarray(scale * self.law * first[:, :, None] * second[:, None])
+
+    def expected(self, margin: Floats, total: Floats, outcomes: Floats) -> Floats:
+        """A row for the first side's mean score under `chances`, and one for the second's."""
+        first, second = self._tilts(margin, total)
+        sums = self._sums(first * self.counts, second), self._sums(first, second * self.counts)
+        return np.asarray((sums * (outcomes / self._sums(first, second))).sum(axis=1))
+
+    def chance_of(self, scores: Ints, margin: Floats, total: Floats, outcomes: Floats) -> Floats:
+        """One of each game's `chances`. Scores beyond the table count as its last of that result."""
+        outcome, games = 1 - np.sign(scores[0] - scores[1]), np.arange(len(margin))
+        one, other = np.minimum(scores, len(self.counts) - 1 - (scores < scores[::-1]))
+        first, second = self._tilts(margin, total)
+        scale = (outcomes / self._sums(first, second))[outcome, games]
+        return np.asarray(scale * self.law[one, other] * first[games, one] * second[games, other])
+
+    def _tilts(self, margin: Floats, total: Floats) -> Iterator[Floats]:
+        """For each side, a row for each game with a factor for each score."""
+        of_total, of_split = self._powers
+        for share in 1 + margin / total, 1 - margin / total:
+            slope = of_total * np.log(total / self._mean) + of_split * np.log(share)
+            yield np.exp(np.outer(slope, self.counts - self._mean / 2).clip(-100, 100))
+
+    def _sums(self, first: Floats, second: Floats) -> Floats:
+        return np.asarray((first @ (self._outcomes * self.law) * second).sum(axis=2))
+
+    def _bend(self, scores: Ints, tilts: Iterator[Floats], weight: Floats) -> None:
+        """Some margins, scores and scorelines are commoner than others: 3 points, or 1-1."""
+        (higher, lower), (first, second), size = scores, tilts, len(self.counts)
+        labels = np.maximum(self.first, self.second), np.minimum(self.first, self.second)
+        if len(reached := higher[higher > lower]) >= RACE_GAMES and not np.ptp(reached):
+            self.law *= np.where(labels[0] == reached[0], 1, NEVER)
+        expected = np.zeros((size, size))
+        for law, own in zip(self._outcomes * self.law, (higher > lower, higher == lower), strict=False):
+            one, other = first[own], second[own]
+            expected += law * (one.T * (weight[own] / (one @ law * other).sum(axis=1)) @ other)
+        seen = totals(higher * size + lower, weight, size**2)
+        for label in labels[0] - labels[1], *labels, labels[0] * size + labels[1]:
+            bend = _ratio(totals(label.ravel(), seen), totals(label.ravel(), expected.ravel()))[label]
+            expected, self.law = expected * bend, self.law * bend
+
+
+def reach(higher: Ints) -> int:
+    """A bound that real scores hardly pass, and that a few mistyped ones do not move."""
+    middle, high = np.quantile(higher, [0.5, 0.9], method="lower")
+    return int(middle + 3 * (high - middle) + 2 * np.sqrt(middle) + 12)
+
+
+def _ratio(seen: Floats, expected: Floats) -> Floats:
+    """Seen over expected, shrunk to 1 unless the counts differ by more than chance explains."""
+    weights = 1 / (expected + 1)
+    by_chance = np.sqrt(2 * np.square(weights * expected).sum())
+    excess = max(weights @ ((seen - expected) ** 2 - seen) - by_chance, 0) / (weights @ expected**2)
+    return np.asarray((seen * excess + 1) / (expected * excess + 1))

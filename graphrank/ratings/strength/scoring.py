@@ -1,0 +1,155 @@
+"""The score of a game: its lead gives the margin, and the two sides' pace gives the total."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from graphrank.core.sparse import Floats, Ints
+from graphrank.numerics.matrices import blocks
+from graphrank.ratings.matchups import Matchups
+from graphrank.ratings.strength.margins import MEMORY
+from graphrank.ratings.strength.normal import EDGE
+from graphrank.ratings.strength.prior import HOME
+from graphrank.ratings.strength.scorelines import Scorelines, reach
+from graphrank.ratings.strength.window import lengths
+
+if TYPE_CHECKING:
+    from graphrank.ratings.strength.fit import Fit
+    from graphrank.ratings.strength.posterior import Posterior
+
+SHARE_WITH_SCORES = 0.9  # of the games, for the rest to be like them
+MOST_STEPS = 200  # in a usual winner's score; finer scores are rounded
+RECENT_GAMES = 3_000  # that show which scorelines occur
+WILDEST_TOTAL = 3.5  # standard deviations
+QUANTILES = 512  # the scorelines of each outcome that a simulation deals out
+
+
+def has_scores(fit: Fit) -> bool:
+    told = ~np.isnan(fit.window.scores[0, fit.games])
+    return bool(told.any() and told.mean() >= SHARE_WITH_SCORES)
+
+
+class Scoring:
+    """Scores are counted in `step`s, and `is_exact` if all so far have been whole numbers of them.
+
+    A pace is the total against an equal, in standard deviations from the usual one. A mismatch has
+    more, as the product of the two expected scores stays the same. An `earlier` only saves time.
+    """
+
+    def __init__(self, belief: Posterior, earlier: Scoring | None = None) -> None:
+        self._belief, fit = belief, belief.fit
+        window, games = fit.window, fit.games
+        told = np.flatnonzero(~np.isnan(window.scores[0, games]))
+        scores = window.scores[:, games][:, told]
+        self.step = 0.5 if (scores % 1).any() else 1.0
+        self.step *= math.ceil(max(np.median(scores[0]), 1) / self.step / MOST_STEPS)
+        self.is_exact = not (scores % self.step).any()
+        counts, length = self._counted(scores), window.length[games][told]
+        lead = fit.left_out(told, fit.system.design @ fit.unknowns)[0] * fit.stretch(length)
+        margin = lead * fit.scale.unit / self.step
+
+        ranges, kinds = np.repeat([[-EDGE], [EDGE]], len(fit.weight), axis=1), {}
+        for each in np.unique(length):
+            own = np.flatnonzero(length == each)
+            own = own[counts[0, own] < reach(counts[0, own])]  # the others are mistyped
+            total = counts[:, own].sum(axis=0)
+            mean = max(total.mean(), 0.5)
+            # Less what the mismatch adds, and what a favourite's luck adds to total and margin alike.
+            usual, luck = np.hypot(mean, margin[own]), counts[0, own] - counts[1, own] - margin[own]
+            total = total + mean - usual - luck * margin[own] / usual
+            kinds[each] = own, max(total.mean(), 0.5), math.sqrt(total.var() + mean / len(own))
+            pace = ((total - kinds[each][1]) / kinds[each][2]).clip(-WILDEST_TOTAL, WILDEST_TOTAL)
+            ranges[:, told[own]] = pace + [[-0.01], [0.01]]
+        is_resumed = earlier is not None and earlier.pace.window is window
+        # Good sides may score more between them than poor ones, by a slope on their abilities.
+        sides = fit.unknowns[fit.cell[: len(window.who)]] * np.abs(window.sign[:, games])
+        average = sides.sum() / np.count_nonzero(window.sign[:, games])
+        quality = sides.sum(axis=0) - average * np.abs(window.sign[:, games]).sum(axis=0)
+        self.pace: Fit = fit.of_pace(ranges, quality, earlier.pace if earlier and is_resumed else None)
+        self._paces = self.pace.at(*belief.moment)[0] + self.pace.usual(belief.last_day + 1)
+        self._paces += self.pace.unknowns[HOME] * (fit.at(*belief.moment)[0] - average)
+
+        paces = self.pace.left_out(told, self.pace.system.design @ self.pace.unknowns)[0]
+        day, self._tables = window.day[games][told], {}
+        weight = np.minimum(fit.weight[told], 1) * np.exp((day - day[-1]) / MEMORY)
+        for each, (own, *unit) in kinds.items():
+            own = own[day[own] >= day[own[-RECENT_GAMES:][0]]]
+            total = _total(margin[own], paces[own], *unit)
+            self._tables[each] = Scorelines(counts[:, own], margin[own], total, weight[own]), unit
+        self._usual_length = max(kinds, key=lambda each: len(kinds[each][0]))
+
+    def expected(self, matchups: Matchups) -> Floats:
+        """A row for the first sides' expected scores, and one for the second sides'."""
+        found = np.zeros((2, len(matchups.first)))
+        for rows, table, outlook in self._outlooks(matchups, 1):
+            found[:, rows] = self.step * table.expected(*outlook)
+        return found
+
+    def chances(self, matchups: Matchups) -> Iterator[tuple[Ints, Floats, Floats]]:
+        """For some rows at a time: the two scores of every scoreline, and each row's chances.
+
+        They add up to the chances of `Posterior.forecast`.
+        """
+        for rows, table, outlook in self._outlooks(matchups, 2):
+            scores = self.step * np.array([table.first.ravel(), table.second.ravel()])
+            yield rows, scores, table.chances(*outlook).reshape(len(rows), -1)
+
+    def chance_of(self, matchups: Matchups, scores: Floats) -> Floats:
+        """One of `chances` for each matchup."""
+        found, counts = np.zeros(len(matchups.first)), self._counted(scores)
+        for rows, table, outlook in self._outlooks(matchups, 1):
+            found[rows] = table.chance_of(counts[:, rows], *outlook)
+        return found
+
+    def quantiles(self, matchups: Matchups) -> Floats:
+        """Equally likely scorelines, the closest first: by side, matchup, outcome and place.
+
+        The outcomes are a draw, a win and a loss, so that 0, 1 and -1 are their places.
+        """
+        found = np.zeros((2, len(matchups.first), 3, QUANTILES), np.float32)
+        shares = (np.arange(QUANTILES) + 0.5) / QUANTILES
+        for rows, scores, chances in self.chances(matchups):
+            margin = scores[0] - scores[1]
+            order = np.lexsort([scores.sum(axis=0), np.abs(margin)])
+            for outcome in 0, 1, -1:
+                own = order[np.sign(margin[order]) == outcome]
+                for row, below in zip(rows, chances[:, own].cumsum(axis=1), strict=True):
+                    found[:, row, outcome] = scores[:, own[below.searchsorted(shares * below[-1])]]
+        return found
+
+    def against_average(self) -> Floats:
+        """What each node is expected to score and to concede against one of average lead and pace."""
+        belief, (_, unit) = self._belief, self._tables[self._usual_length]
+        pace = self._paces + belief.shares @ self._paces
+        margin = belief.mean / self.step
+        total = _total(margin, self.pace.window.members @ pace, *unit)
+        return self.step * np.array([total + margin, total - margin]) / 2
+
+    def _outlooks(
+        self, matchups: Matchups, dimensions: int
+    ) -> Iterator[tuple[Ints, Scorelines, tuple[Floats, Floats, Floats]]]:
+        """Few enough rows of one length at a time, with what `Scorelines` asks of them."""
+        lead, _, outcomes = self._belief.outlook(matchups)
+        who, sign = self.pace.window.parts(matchups.first, matchups.second)
+        pace = (np.abs(sign) * self._paces[who]).sum(axis=0)
+        pace += self.pace.added(matchups, self._belief.last_day + 1)[0]
+        length = lengths(matchups.circumstances)
+        length = np.where(np.isin(length, list(self._tables)), length, self._usual_length)
+        for each in np.unique(length):
+            (table, unit), own = self._tables[each], np.flatnonzero(length == each)
+            for some in blocks(len(own), len(table.counts) ** dimensions):
+                margin = lead[rows := own[some]] / self.step
+                yield rows, table, (margin, _total(margin, pace[rows], *unit), outcomes[:, rows])
+
+    def _counted(self, scores: Floats) -> Ints:
+        """In steps, with the same winner."""
+        lower = np.rint(scores.min(axis=0) / self.step)
+        return np.asarray(lower + np.ceil((scores - scores.min(axis=0)) / self.step), np.int64)
+
+
+def _total(margin: Floats, pace: Floats, mean: float, sd: float) -> Floats:
+    return np.asarray(np.hypot(np.maximum(mean + sd * pace, mean / 4), margin))
