@@ -6,10 +6,8 @@ import numpy as np
 import polars as pl
 
 from graphrank.core.choosing import locate
-from graphrank.core.errors import InputError
 from graphrank.core.games import POOL, Games
 from graphrank.core.graph import Graph, in_play
-from graphrank.core.interface import option
 from graphrank.core.narrowing import pools_of, select_pools
 from graphrank.core.notes import inform, warn
 from graphrank.core.players import IS_ONE, PLAYERS, by_players, player_components, with_sides
@@ -18,14 +16,6 @@ from graphrank.ratings.rating import ranks
 from graphrank.ratings.spec import Spec
 
 RECORD = ["wins", "losses", "draws"]
-
-
-def check_method(spec: Spec) -> None:
-    if spec.method.name != "strength":
-        raise InputError(
-            f"Only strength rates players one by one. Leave out {option('method')} "
-            f"or {option('players', True)}."
-        )
 
 
 def player_standings(games: Games, spec: Spec) -> pl.DataFrame:

@@ -7,7 +7,7 @@ import re
 import polars as pl
 
 from graphrank.analysis.forecast.fixtures import unplayed
-from graphrank.analysis.players import check_method, lined_up, player_standings
+from graphrank.analysis.players import lined_up, player_standings
 from graphrank.api.shortlisting import Among, shortlist
 from graphrank.core.errors import InputError
 from graphrank.core.games import Games
@@ -17,7 +17,7 @@ from graphrank.ratings.spec import Spec
 
 
 def ranked_players(games: Games, spec: Spec, among: Among, min_games: int) -> pl.DataFrame:
-    check_method(spec)
+    spec.asking(players=True)
     listed = shortlist(by_players(games), among, min_games, None)
     ranking = listed.of(player_standings(games, spec))
     if ranking.is_empty():
@@ -31,7 +31,7 @@ def asked_of_players(
     games: Games, spec: Spec, pair: tuple[str, str, int] | None, schedule: Games | None
 ) -> tuple[Games, pl.DataFrame]:
     """The games to learn from, and rows for `foresee`: of a pair, a schedule, or the unplayed."""
-    check_method(spec)
+    spec.asking(players=True)
     games = by_players(games)
     if pair is not None:
         games, asked = lined_up(games, [(_names(pair[0]), _names(pair[1]))])
@@ -41,7 +41,7 @@ def asked_of_players(
     fixtures = unplayed(schedule)
     sides = [schedule.competitors["name"].gather(fixtures[side]) for side in ("first", "second")]
     games, asked = lined_up(games, [(_names(a), _names(b)) for a, b in zip(*sides, strict=True)])
-    return games, asked.hstack(fixtures.select("site", "date"))
+    return games, asked.hstack(fixtures.drop("first", "second"))
 
 
 def _names(side: str) -> list[str]:

@@ -11,11 +11,12 @@ from typing import Any, TypeVar, Unpack
 
 import polars as pl
 
+from graphrank.analysis.circumstances import check
 from graphrank.analysis.news.moves import with_moves
 from graphrank.api.shortlisting import Among, shortlist
 from graphrank.api.sources import Keywords, Source, gather
 from graphrank.core.atomic import File
-from graphrank.core.errors import NOTHING_RATED, InputError, UsageError
+from graphrank.core.errors import NO_SCORES, NOTHING_RATED, InputError, UsageError
 from graphrank.core.games import Games
 from graphrank.core.interface import option
 from graphrank.core.narrowing import as_date
@@ -25,8 +26,14 @@ from graphrank.ratings import plugins
 from graphrank.ratings.pools import rate_pools, standings, tell
 from graphrank.ratings.shortlist import Shortlist
 from graphrank.ratings.spec import Spec, parse_method
+from graphrank.ratings.starters import starters_of
 from graphrank.ratings.table import DEFAULT_METHOD
 
+# The options of `rank` that the others beside them do not go with.
+APART = {
+    "players": ["since", "scores"],
+    "starters": ["players", "since", "among", "condition", "scores"],
+}
 Plugin = TypeVar("Plugin", bound=Callable[..., Any] | File)
 
 
@@ -38,6 +45,9 @@ def rank(
     min_games: Count = 0,
     since: Day = None,
     players: bool = False,
+    starters: bool = False,
+    condition: str | None = None,
+    scores: bool = False,
     **keywords: Unpack[Keywords],
 ) -> pl.DataFrame:
     """Rank the competitors of each pool. Nothing is stored.
@@ -52,6 +62,9 @@ def rank(
         since: Add each one's `move` in places since this day began, and the rank that `was`.
             In Python, both are null for those who were not on the list then.
         players: Rank the players of pairs and line-ups one by one, under `strength`.
+        starters: Rank the starters that the games name, such as quarterbacks or pitchers.
+        condition: Rank under this condition, such as a surface or a map.
+        scores: Add `attack` and `defence`: what each would score and concede against an average.
         **keywords: competition, season, division, conference, before, and those of `read`.
 
     Returns:
@@ -71,17 +84,39 @@ def rank(
         'Brinewick'
     """
     spec = parse_method(method)
-    only_for = None if since or players else spec
+    spec.asking(starters=starters)
+    asked = {"players": players, "starters": starters, "since": since, "among": among}
+    asked |= {"condition": condition, "scores": scores}
+    for one, others in APART.items():
+        if asked[one] and (other := next(filter(asked.get, others), None)):
+            raise UsageError(f"Give either {option(other)} or {option(one, True)}.")
+    spec = spec.asking(condition=condition, scores=scores)
+    only_for = None if since or players or starters or condition or scores else spec
     games = gather(source, keywords, history=spec.history, only_for=only_for, methods=[spec])
+    if condition is not None:
+        check(games, "condition", condition)
+    if starters:
+        return _ranked_starters(games, spec, min_games)
     if players:
-        if since is not None:
-            raise UsageError(f"Give either {option('since')} or {option('players', True)}.")
         from graphrank.api.players import ranked_players  # it is slow to import
 
         return ranked_players(games, spec, among, min_games)
     point_to_players(games)
     listed = shortlist(games, among, min_games, keywords.get("aliases"))
-    return ranked(games, spec, listed, first_day(since, keywords))
+    ranking = ranked(games, spec, listed, first_day(since, keywords))
+    if scores and "attack" not in ranking.columns:
+        raise InputError(NO_SCORES.format(option("scores", True)))
+    return ranking
+
+
+def _ranked_starters(games: Games, spec: Spec, min_games: int) -> pl.DataFrame:
+    check(games, "starter", None)
+    lists = [
+        each for part in rate_pools(games, [spec]) if (each := starters_of(part, min_games)).height
+    ]
+    if not lists:
+        raise InputError(f"No starter is left to list. Lower {option('min_games')}.")
+    return pl.concat(lists)
 
 
 def first_day(since: Day, keywords: Keywords) -> datetime.date | None:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeAlias, TypeVar, overload
 
+from graphrank.core.errors import UsageError
+
 Item = TypeVar("Item")
 
 
@@ -48,6 +50,15 @@ Day: TypeAlias = Annotated[str | datetime.date | None, Option(metavar="DATE")]
 Count: TypeAlias = Annotated[int, Option(least=0)]
 Positive: TypeAlias = Annotated[int, Option(least=1)]
 Side: TypeAlias = Annotated[str | None, Option(positional=True)]
+
+
+def pairs(texts: Sequence[str]) -> list[tuple[str, str]]:
+    """The two halves of each value of a flag that takes NAME=VALUE."""
+    halves = [text.rpartition("=") for text in texts]
+    for text, (name, _, value) in zip(texts, halves, strict=True):
+        if not (name.strip() and value.strip()):
+            raise UsageError(f"Write '{text}' as a name and a value, with = between them.")
+    return [(name.strip(), value.strip()) for name, _, value in halves]
 
 
 @overload

@@ -21,8 +21,8 @@ class Matchups(NamedTuple):
     told: pl.DataFrame | None = None  # a row for each, with any of `CIRCUMSTANCES`
 
     @property
-    def circumstances(self) -> pl.DataFrame:
-        return pl.DataFrame({"site": self.site}) if self.told is None else self.told
+    def lengths(self) -> Floats:
+        return lengths(self.told, len(self.first))
 
     def at(self, rows: Ints) -> "Matchups":
         return Matchups._make(None if column is None else column[rows] for column in self)
@@ -41,6 +41,13 @@ class Forecast(NamedTuple):
     def fill(self, rows: Ints, part: "Forecast") -> None:
         for column, values in zip(self, part, strict=True):
             column[rows] = values
+
+
+def lengths(told: pl.DataFrame | None, count: int) -> Floats:
+    """Each match's `best_of`, or 0."""
+    if told is None or "best_of" not in told.columns:
+        return np.zeros(count)
+    return told["best_of"].fill_null(0).to_numpy()
 
 
 def draw_rate(draws: Floats | float, games: Floats | float) -> Floats | float:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
+import polars as pl
 
 from graphrank.core.graph import Bools, Floats
 
@@ -23,6 +24,7 @@ class Rating:
     fitted: Mapping[str, float] = field(default_factory=dict)  # per pool, such as `home`
     unranked: Bools | None = None  # nodes that keep their score, but get no rank
     are_chances: bool = False  # then 1e-20 is far better than 1e-30, and no tie
+    starters: pl.DataFrame | None = None  # the `key`, `score` and `sd` of each that games name
 
     @property
     def ranks(self) -> Floats:

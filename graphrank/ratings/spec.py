@@ -12,9 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from graphrank.core.errors import MethodError, did_you_mean
+from graphrank.core.errors import InputError, MethodError, did_you_mean
 from graphrank.core.games import Games
 from graphrank.core.graph import Graph
+from graphrank.core.interface import option
 from graphrank.core.options import MethodName, Methods, several
 from graphrank.ratings.functions import OwnMethod, unbound
 from graphrank.ratings.outside import lists_of
@@ -81,6 +82,20 @@ class Spec:
         if name == "outside":
             name = f"outside_{self.settings['system']}_score"
         return re.sub(r"\W", "_", name.lower())
+
+    def asking(self, **questions: Any) -> Spec:
+        """With what only `strength` can be asked. Each keyword is the option that asks it."""
+        asked = {
+            name: value
+            for name, value in questions.items()
+            if value is not None and value is not False
+        }
+        if asked and self.method is not METHODS["strength"]:
+            raise InputError(
+                f"Only strength knows what {option(next(iter(asked)))} asks. Leave that out, or "
+                f"{option('method')}."
+            )
+        return replace(self, settings={**self.settings, **asked})
 
     def check(self, games: Games) -> None:
         """Fail if it names an outside ranking that no pool of these games has on any day."""

@@ -10,7 +10,7 @@ from graphrank.core.interface import worded
 from graphrank.ratings.rating import Rating
 
 DEFAULT_METHOD = "strength"
-STRENGTH_HISTORY, STRENGTH_VERSION = 3, 3  # `resume` is built on it, and shares both
+STRENGTH_HISTORY, STRENGTH_VERSION = 3, 4  # `resume` is built on it, and shares both
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+import polars as pl
+
 from graphrank.core.games import POOL, Games
 from graphrank.core.words import counted
 from graphrank.reading.cleaning import Cleaned
@@ -58,6 +60,9 @@ def summary(
     for what, name in (("a score", "margin"), ("a date", "date")):
         if 0 < (lacking := table[name].null_count()) < len(games):
             parts.append(f"{lacking:,} without {what}")
+    for noun, columns in (("starter", "^.*_starter$"), ("condition", "^condition$")):
+        if (told := table.select(columns)).width and (names := pl.concat(told).drop_nulls()).len():
+            parts.append(counted(names.n_unique(), noun))
     if repeated:
         parts.append(f"{repeated:,} listed twice and counted once")
     parts += [f"{counted(count, reason)} left out" for reason, count in left_out.items() if count]

@@ -10,6 +10,7 @@ from graphrank.core.games import POOL, Pool
 from graphrank.core.narrowing import in_pools
 from graphrank.core.progress import progress
 from graphrank.ratings.pools import RatedPool, side_by_side
+from graphrank.ratings.starters import starters_of
 from graphrank.store.catalogue import pool_key
 from graphrank.store.columns import Column, number, read_nodes
 from graphrank.store.database import Database, Run
@@ -138,8 +139,9 @@ def _run(pool: Pool, job: Job, part: RatedPool | None, inputs: Inputs) -> dict[s
     }
     if part is None:
         return record | {"competitors": 0, "games": 0, "converged": True}
-    rating = part.ratings[0]
+    rating, starters = part.ratings[0], starters_of(part).drop(POOL, strict=False)
     return record | {
+        **{f"starter_{column.name}": column.to_list() for column in starters},
         "competitors": int(np.count_nonzero(~np.isnan(rating.scores))),
         "games": len(part.graph.winner),
         "converged": bool(rating.converged),

@@ -1,26 +1,29 @@
 """Judging methods on games that they had not seen."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
 import polars as pl
 
-from graphrank.analysis.forecast.chances import chance_if_decided, described, forecast
+from graphrank.analysis.forecast.chances import chance_if_decided, described
 from graphrank.analysis.forecast.events import event_starts, is_event
 from graphrank.analysis.forecast.from_odds import from_odds, has_all_odds, only_with_odds
+from graphrank.analysis.forecast.scores import EXPECTED, forecast_and_scores
 from graphrank.core.errors import InputError
-from graphrank.core.games import COUNTS, POOL, Games
+from graphrank.core.games import CIRCUMSTANCES, COUNTS, ENDS, POOL, Games, turned, winner_first
+from graphrank.core.graph import Floats, Ints
 from graphrank.core.interface import option
-from graphrank.core.narrowing import as_date
+from graphrank.core.narrowing import as_date, pools_of, select_pools
 from graphrank.core.notes import warn
 from graphrank.core.parallel import run_all
 from graphrank.ratings.market import MARKET
 from graphrank.ratings.matchups import Matchups
 from graphrank.ratings.outside import lists_of
 from graphrank.ratings.spec import Spec, parse_method
+from graphrank.ratings.strength.scoring import Scoring
 
 Day: TypeAlias = str | datetime.date | None
 
@@ -48,9 +51,31 @@ def backtest_games(
             warn("%s is not frozen before the event: its odds may know the earlier rounds.", MARKET)
     asked = games.table.drop_nulls("cutoff")["winner"]
     competitions = games.competitors["competition"].gather(asked).unique(maintain_order=True)
+    games = replace(games, table=games.table.with_row_index("row"))
     parts = [games.where(pl.col("competition") == name) for name in competitions]
-    tasks = [(part, spec) for spec in specs for part in parts]
-    return pl.concat(run_all(_predict, tasks, "Backtesting"))
+    tasks = [(each, spec) for spec in specs for part in parts for each in _stretches(part, spec)]
+    found = pl.concat(run_all(_predict, tasks, "Backtesting"))
+    return found.sort(pl.col("method").rle_id(), "row").drop("row")
+
+
+def _stretches(games: Games, spec: Spec) -> Iterator[Games]:
+    """The games to predict, in parts that other cores can take: for `strength`, a season each."""
+    if spec.method.name != "strength":
+        yield games
+        return
+    season = games.competitors["season"].gather(games.table["winner"])
+    stretch = (
+        pl.when(season == "").then(pl.col("cutoff").dt.year().cast(pl.String)).otherwise(season)
+    )
+    stretches = games.table.select(
+        pl.when(pl.col("cutoff").is_not_null()).then(stretch)
+    ).to_series()
+    for name in stretches.drop_nulls().unique(maintain_order=True):
+        own = replace(
+            games, table=games.table.with_columns(cutoff=pl.when(stretches == name).then("cutoff"))
+        )
+        asked = own.among(own.table.drop_nulls("cutoff")["winner"].unique().sort().to_numpy())
+        yield select_pools(own, pools_of(asked), spec.history)
 
 
 def dated_rankings(games: Games, specs: Sequence[Spec]) -> Games:
@@ -102,32 +127,39 @@ def _predict(task: tuple[Games, Spec]) -> pl.DataFrame:
     # The sides' order must not give the result away.
     won = pl.when(pl.col("site") == 0).then(pl.col("winner") < pl.col("loser"))
     sign = pl.when(won.otherwise(pl.col("site") > 0)).then(1).otherwise(-1)
-    asked = games.table.filter(pl.col("cutoff").is_not_null()).select(
-        "date",
-        "cutoff",
-        "event",
-        first=pl.when(sign > 0).then("winner").otherwise("loser"),
-        second=pl.when(sign > 0).then("loser").otherwise("winner"),
-        site=pl.col("site").abs(),
-        outcome=pl.when("drawn").then(0.5).otherwise((sign + 1) / 2),
-        actual_margin=pl.col("margin") * sign,
-        first_won=sign > 0,
-    )
+    played = games.table.filter(pl.col("cutoff").is_not_null()).with_columns(sign=sign)
+    asked = turned(played.rename(winner_first), played["sign"] < 0).with_columns(played["sign"])
     days = [asked[name].to_physical().to_numpy().astype(np.float64) for name in ("date", "cutoff")]
-    matchups = Matchups(*(asked[name].to_numpy() for name in ("first", "second", "site")), *days)
+    told = asked.select("site", *(name for name in CIRCUMSTANCES if name in asked.columns))
+    first, second, site = (asked[name].to_numpy() for name in (*ENDS, "site"))
+    matchups = Matchups(first, second, site, days[0], days[1], told)
+    scores = asked.select(EXPECTED).to_numpy().T
+    lead = pl.when("drawn").then(0).otherwise("sign")
+    is_shown = asked.select((pl.col(EXPECTED[0]) - pl.col(EXPECTED[1])).sign().eq_missing(lead))
+
+    def judged(scoring: Scoring, own: Matchups, rows: Ints) -> dict[str, Floats | pl.Series]:
+        is_known = is_shown.to_series().gather(rows).to_numpy() & scoring.is_exact
+        chance = scoring.chance_of(own, np.where(is_known, scores[:, rows].clip(0), 0))
+        return {"score_chance": np.where(is_known, chance, np.nan)}
+
     if spec.method.name == MARKET:
-        result = from_odds(games, asked["first_won"].to_numpy())
+        result, further = from_odds(games, asked["sign"].to_numpy() > 0), pl.DataFrame()
     else:
-        result = forecast(replace(games, table=games.table.drop("cutoff")), spec, matchups)
-    return described(games, matchups, result).select(
+        unmarked = replace(games, table=games.table.drop("cutoff", "row"))
+        result, further = forecast_and_scores(unmarked, spec, matchups, judged)
+    chance = further.get_column(
+        "score_chance", default=pl.Series(dtype=pl.Float64).clear(len(asked))
+    )
+    return described(games, matchups, result, pl.DataFrame()).select(
         pl.lit(spec.text).alias("method"),
         *POOL,
         asked["date"],
         asked["event"],
         pl.exclude(*POOL, "first_id", "second_id"),
         pl.Series("probability", chance_if_decided(result)),
-        asked["outcome"],
-        asked["actual_margin"],
+        *asked.select(outcome=(lead + 1) / 2, actual_margin=pl.col("margin") * pl.col("sign")),
         "first_id",
         "second_id",
+        chance.alias("score_chance"),
+        asked["row"],
     )

@@ -38,8 +38,10 @@ def chance_if_decided(forecast: Forecast) -> Floats:
     return forecast.win / (1 - forecast.draw)
 
 
-def described(games: Games, matchups: Matchups, forecast: Forecast) -> pl.DataFrame:
-    """The forecasts as a table, with the sides' names and their pool."""
+def described(
+    games: Games, matchups: Matchups, forecast: Forecast, further: pl.DataFrame
+) -> pl.DataFrame:
+    """The forecasts as a table, with any `further` columns, the sides' names and their pool."""
     first, second = games.competitors[matchups.first], games.competitors[matchups.second]
     return first.select(
         first=first["name"],
@@ -49,6 +51,7 @@ def described(games: Games, matchups: Matchups, forecast: Forecast) -> pl.DataFr
         draw=forecast.draw,
         loss=1 - forecast.win - forecast.draw,
         margin=pl.Series(forecast.margin, nan_to_null=True),
+        **further.to_dict(),
         known=forecast.known & (np.abs(chance_if_decided(forecast) - 0.5) > EVEN),
         **{part: part for part in POOL},
         first_id=first["id"],

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from graphrank.analysis.forecast.chances import connected, described, forecast, seasons_needed
+from graphrank.analysis.forecast.chances import connected, described, seasons_needed
 from graphrank.analysis.forecast.entering import placed
+from graphrank.analysis.forecast.scores import Wagers, forecast_and_scores
 from graphrank.core.choosing import STATED, locate
 from graphrank.core.errors import InputError
-from graphrank.core.games import POOL, Games, Pool
+from graphrank.core.games import CIRCUMSTANCES, ENDS, POOL, Games, Pool, turned
 from graphrank.core.interface import worded
 from graphrank.core.naming import find
 from graphrank.core.narrowing import select_pools
@@ -48,14 +49,13 @@ def unplayed(games: Games) -> pl.DataFrame:
 
 
 def hosts_first(fixtures: pl.DataFrame) -> pl.DataFrame:
-    """Rows of first, second, site and date, turned so that nobody named first plays away."""
-    away = pl.col("site") < 0
-    return fixtures.select(
-        pl.when(away).then("second").otherwise("first").alias("first"),
-        pl.when(away).then("first").otherwise("second").alias("second"),
-        pl.col("site").abs(),
-        "date",
-    )
+    """Rows for `foresee`, turned so that nobody named first plays away."""
+    return _asked(turned(fixtures, fixtures["site"] < 0))
+
+
+def _asked(rows: pl.DataFrame) -> pl.DataFrame:
+    told = (name for name in CIRCUMSTANCES if name in rows.columns)
+    return rows.select(*ENDS, "site", "date", *told)
 
 
 def listed_fixtures(games: Games, schedule: Games) -> pl.DataFrame:
@@ -79,15 +79,21 @@ def listed_fixtures(games: Games, schedule: Games) -> pl.DataFrame:
 
 
 def foresee(
-    games: Games, spec: Spec, asked: pl.DataFrame, *, overdue: bool = False
+    games: Games,
+    spec: Spec,
+    asked: pl.DataFrame,
+    wagers: Wagers | None = None,
+    *,
+    overdue: bool = False,
 ) -> pl.DataFrame:
     """Forecast rows of first, second, site and date, each season from itself and earlier ones.
 
     A date in the past hides the games from that day on, unless the rows are `overdue`.
+    The rows may have columns of `CIRCUMSTANCES`. Scores are forecast if there are `wagers`.
     """
     spec.check(games)
     games = replace(games, competitors=games.competitors.with_row_index("node"))
-    asked = asked.select("first", "second", "site", "date")
+    asked = _asked(asked)
     asked = asked.hstack(games.competitors.select(POOL)[asked["first"]]).with_row_index("order")
     parts = []
     for own in asked.partition_by("competition", "season"):
@@ -100,20 +106,22 @@ def foresee(
         past = day <= known.drop_nulls().to_physical().to_numpy().astype(float).max(initial=-np.inf)
         cutoff = np.where(past & (not overdue), day, np.inf)
         day = np.where(past & overdue, np.nan, day)
-        matchups = Matchups(first, second, own["site"].to_numpy(), day, cutoff)
-        table = described(window, matchups, forecast(window, spec, matchups))
+        matchups = Matchups(first, second, own["site"].to_numpy(), day, cutoff, own)
+        table = described(window, matchups, *forecast_and_scores(window, spec, matchups, wagers))
         parts.append(
             table.select(
                 pl.exclude("known", "first_id", "second_id", *POOL),
                 pl.Series("connected", connected(window, spec, first, second)),
-                own["date"],
+                *own.select(
+                    "date", *(c.name for c in own if c.name in CIRCUMSTANCES and c.count())
+                ),
                 *POOL,
                 "first_id",
                 "second_id",
                 own["order"],
             )
         )
-    return pl.concat(parts).sort("order").drop("order")
+    return pl.concat(parts, how="diagonal").sort("order").drop("order")
 
 
 def tell_of_guesses(forecasts: pl.DataFrame) -> None:

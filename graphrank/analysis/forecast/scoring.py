@@ -9,7 +9,7 @@ import polars as pl
 from scipy.special import bdtrc, ndtr
 
 from graphrank.core.errors import InputError
-from graphrank.core.games import POOL
+from graphrank.core.games import POOL, optional
 from graphrank.core.interface import worded
 from graphrank.core.options import several
 
@@ -43,6 +43,7 @@ def score_games(
         log_loss_3way=THREE_WAY.mean(),
         rps=RPS.mean(),
         margin_error=(pl.col("margin") - pl.col("actual_margin")).abs().mean(),
+        score_log_loss=-optional(predictions, "score_chance", pl.Float64).clip(1e-15).log().mean(),
     )
     scores = counted.select(
         "method",
@@ -61,6 +62,7 @@ def score_games(
         "margin_error",
         "log_loss_3way",
         "rps",
+        "score_log_loss",
     )
     if benchmark is not None:
         z = (pl.col("accuracy") - benchmark) / (benchmark * (1 - benchmark) / games).sqrt()

@@ -16,7 +16,9 @@ from graphrank.core.graph import Bools, Floats, Ints
 from graphrank.core.interface import option
 from graphrank.core.progress import progress
 from graphrank.core.threads import together
+from graphrank.ratings.matchups import Matchups
 from graphrank.ratings.strength.posterior import Posterior
+from graphrank.ratings.strength.scoring import dealt
 
 MOST_TEAMS = 1_000
 MOST_GAMES_PLAYED = 500_000_000  # in all runs together, which take about a minute
@@ -68,7 +70,7 @@ class Season:
         # A tie on points makes each run look at the games so far too.
         work = runs * max(games, len(self.league.games) // EARLIER_GAMES_TO_ONE)
         batches = np.array_split(abilities, min(runs, 1 + work // GAMES_AT_ONCE), axis=1)
-        streams = random.spawn(len(batches))
+        streams, _ = random.spawn(len(batches)), self._scorelines  # before threads race to make it
 
         def play(batch: int) -> Endings:
             advance(1)
@@ -87,11 +89,15 @@ class Season:
         gap = drifted[step, first] - drifted[step, second]
         site = self.fixtures["site"].to_numpy()[:, None]
         sides = self.nodes[first, None], self.nodes[second, None]
-        outcome, margin = self.belief.play(*sides, site, gap, random)
+        outcome, margin, performance = self.belief.play(*sides, site, gap, random)
         if self._has_no_draws:
             outcome = np.where(outcome, outcome, random.choice([-1, 1], outcome.shape))
             margin = np.where(margin, margin, outcome)
-        results = self._with_scores(outcome, margin, random)._replace(site=site)
+        scores = np.fmax([margin, -margin], 0)
+        if self._scorelines:
+            quantiles, lead, sd = self._scorelines
+            scores = dealt(quantiles, outcome, performance, lead, sd, self.belief.draw_width)
+        results = self._with_details(outcome, scores, random)._replace(site=site)
         table = self.league.table_after(results, lots=random.random(abilities.shape))
         reached = np.zeros((0, *abilities.shape), bool)
         if playoffs:
@@ -100,16 +106,27 @@ class Season:
         wins = table.tally.total("wins")
         return Endings(table.place, table.in_division, table.points, wins, outcome, reached)
 
-    def _with_scores(self, outcome: Ints, margin: Floats, random: np.random.Generator) -> Results:
-        """A new game's lower score, overtime and tries are those of random earlier ones."""
+    @cached_property
+    def _scorelines(self) -> tuple[Floats, Floats, Floats] | None:
+        """For `dealt`, if the games have scores."""
+        if self.fixtures.is_empty() or not (scoring := self.belief.scoring()):
+            return None
+        (first, second), site = self.sides, self.fixtures["site"].to_numpy()
+        day = self.belief.moment[0] + self._days_ahead()
+        matchups = Matchups(self.nodes[first], self.nodes[second], site, day, day)
+        lead, doubt, _ = self.belief.outlook(matchups)
+        lead, sd = lead + self.belief.home_wins * site, np.sqrt(self.belief.noise**2 + doubt)
+        return scoring.quantiles(matchups), lead[:, None], sd[:, None]
 
-        def any_of(values: np.ndarray) -> np.ndarray:
-            return values.take(random.integers(len(values), size=margin.shape, dtype=np.int32))
-
-        lower_scores, sets_to_win, widest_overtime, endings = self._habits
-        lower = np.fmax(sets_to_win - np.abs(margin), 0) if sets_to_win else any_of(lower_scores)
-        scores = lower + np.fmax(margin, 0), lower - np.fmin(margin, 0)
-        ending = any_of(endings) * ~(np.abs(margin) > widest_overtime) if endings.any() else 0
+    def _with_details(self, outcome: Ints, scores: Floats, random: np.random.Generator) -> Results:
+        """A new game's overtime and tries are those of random earlier ones."""
+        (sets_to_win, widest_overtime, endings), margin = self._habits, scores[0] - scores[1]
+        if sets_to_win:  # which the first few games would leave in doubt
+            scores = np.fmax(sets_to_win + np.fmin([margin, -margin], 0), 0)
+        ending: Ints | int = 0
+        if endings.any():
+            ending = endings.take(random.integers(len(endings), size=margin.shape, dtype=np.int32))
+            ending = ending * ~(np.abs(margin) > widest_overtime)
         tries, played = [], self.league.results
         if played.tries:
             real = np.r_[played.first_score, played.second_score].ravel()
@@ -118,7 +135,7 @@ class Season:
                 low, high = (real[order].searchsorted(score, end) for end in ("left", "right"))
                 like = random.integers(low, np.maximum(high, low + 1))
                 tries.append(np.append(0, all_tries[order]).take(like + 1, mode="clip"))
-        return Results(*self.sides, outcome, *scores, ending, tries=tries)
+        return Results(*self.sides, outcome, scores[0], scores[1], ending, tries=tries)
 
     @cached_property
     def _has_no_draws(self) -> bool:
@@ -129,16 +146,15 @@ class Season:
         )
 
     @cached_property
-    def _habits(self) -> tuple[Floats, float, float, Ints]:
-        """The losers' scores, the sets needed, the widest overtime win, and close wins' ends."""
+    def _habits(self) -> tuple[float, float, Ints]:
+        """The sets needed, the widest overtime win, and close wins' ends."""
         table = self.league.games.table
-        lower = table.select(pl.min_horizontal("winner_score", "loser_score")).drop_nulls()
         wins = table.filter(~pl.col("drawn")).with_columns(pl.col("margin").fill_null(0))
         widest = wins.select(pl.col("margin").filter(ENDING > 0).max()).item() or 0
         endings = wins.filter(pl.col("margin") <= widest).select(ENDING).to_series().to_numpy()
         sets = max((higher for higher, _ in self.league.rules.scores), default=0)
         sets *= set(wins["winner_score"].drop_nulls()) <= {sets}
-        return lower.to_numpy()[:, 0] if lower.height else np.zeros(1), sets, widest, endings
+        return sets, widest, endings
 
     @cached_property
     def _drift(self) -> tuple[Ints, Floats]:

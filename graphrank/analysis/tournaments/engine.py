@@ -14,6 +14,7 @@ from graphrank.analysis.seasons.places import league_table, placed
 from graphrank.analysis.tournaments.formats import Format, Group, Match, Reseeding, Slot, Wildcards
 from graphrank.analysis.tournaments.odds import Odds
 from graphrank.core.graph import Bools, Floats, Ints
+from graphrank.ratings.strength.scoring import dealt
 from graphrank.rules.keys import FIGURES
 
 SLOTS_AT_ONCE = 4_000_000
@@ -133,7 +134,8 @@ class Chance:
         """The single games still to play. `Format.over` has those that are not."""
         slots = self.runs.slots
         for match, performance in self._performances.items():
-            scoreline = self.odds.scorelines.won(self._share_closer(np.abs(performance), 0))
+            narrower = 1 - 2 * ndtr(-np.abs(performance) / self.odds.spread)
+            scoreline = self.odds.scorelines.won(narrower)
             yield Bout(match.round, slots[match.winner], slots[match.loser], scoreline)
 
     def placings(self) -> list[Ints | None]:
@@ -162,11 +164,13 @@ class Chance:
         low, high = (bound[cells][:, None] for bound in self._bounds)
         gap = self._errors[first] - self._errors[second] + self._luck(len(first), self.count)
         performance, width = gap + (low + high) / 2, (high - low) / 2
-        size, lines = np.abs(performance), self.odds.scorelines
-        drawn = lines.drawn(self.random.random(size.shape))
-        line = np.where(size < width, drawn, lines.won(self._share_closer(size, width)))
-        scores = lines.scores.take(line, axis=1)
-        return np.where(performance > 0, scores, scores[::-1])
+        outcome = (np.sign(performance) * (np.abs(performance) >= width)).astype(np.int8)
+        if (
+            quantiles := self.odds.quantiles(first, second, np.broadcast_to(cells[0], len(first)))
+        ) is None:
+            return np.fmax([outcome, -outcome], 0.0)
+        sd = np.hypot(1, self.odds.doubt[first, second])[:, None]
+        return dealt(quantiles, outcome, performance, (low + high) / 2, sd, width)
 
     def _luck(self, *shape: int) -> Floats:
         return np.asarray(self.random.standard_normal(shape, np.float32))
@@ -174,10 +178,6 @@ class Chance:
     @cached_property
     def _bounds(self) -> Sequence[Floats]:
         return self.odds.lead_for(self.odds.win), self.odds.lead_for(self.odds.win + self.odds.draw)
-
-    def _share_closer(self, size: Floats, width: Floats | float) -> Floats:
-        """The share of real wins that are narrower than this performance."""
-        return np.asarray(1 - ndtr(-size / self.odds.spread) / ndtr(-width / self.odds.spread))
 
 
 def is_opener(plan: Format, match: Match) -> bool:

@@ -37,6 +37,14 @@ class Odds:
     covariance: Floats  # of the errors in ability, where a game's luck has variance 1
     scorelines: Scorelines
     spread: float  # of the performances that those came from, in the same unit
+    belief: Belief | None = None  # of the entrants, for their scores
+
+    def quantiles(self, first: Ints, second: Ints, site: Ints) -> Floats | None:
+        """`Scoring.quantiles` of these meetings, if the games have scores."""
+        if self.belief is None or not (scoring := self.belief.posterior.scoring()):
+            return None
+        nodes, undated = self.belief.nodes, np.full(len(first), np.nan)
+        return scoring.quantiles(Matchups(nodes[first], nodes[second], site, undated, undated))
 
     @cached_property
     def decided(self) -> Floats:
@@ -90,7 +98,6 @@ def odds_among(games: Games, spec: Spec, fields: Sequence[Ints], *, hosts: bool)
     site = np.concatenate([own[2] for own in asked])
     posterior, scorelines = posterior_of(games, spec), Scorelines.lately(games)
     spread = performance_spread(posterior, games) / posterior.noise
-    covariances = [Belief(posterior, rows).covariance(np.eye(len(rows))) for rows in fields]
 
     spec.check(games)
     numbered = replace(games, competitors=games.competitors.with_row_index("node"))
@@ -106,11 +113,12 @@ def odds_among(games: Games, spec: Spec, fields: Sequence[Ints], *, hosts: bool)
 
     odds = []
     answers = np.split(chances, np.cumsum([own.shape[1] for own in asked])[:-1], axis=1)
-    for covariance, (one, other, at), (won, drawn) in zip(covariances, asked, answers, strict=True):
+    for rows, (one, other, at), (won, drawn) in zip(fields, asked, answers, strict=True):
+        covariance = (belief := Belief(posterior, rows)).covariance(np.eye(len(rows)))
         win, draw = np.zeros((2, len(sites), *covariance.shape))
         win[at, one, other], win[-at, other, one] = won, 1 - won - drawn
         draw[at, one, other] = draw[-at, other, one] = drawn
-        odds.append(Odds(win, draw, covariance / posterior.noise**2, scorelines, spread))
+        odds.append(Odds(win, draw, covariance / posterior.noise**2, scorelines, spread, belief))
     return odds
 
 

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 import numpy as np
 import polars as pl
 
-from graphrank.core.games import COUNTS, SIDES, TABLE, Games
+from graphrank.core.games import CIRCUMSTANCES, COUNTS, SIDES, TABLE, Games, winner_first
 from graphrank.core.graph import Floats, Graph, Ints
 from graphrank.ratings.figures import MARGIN_OF_RESULT, margins
 from graphrank.ratings.strength.posterior import Posterior
@@ -31,7 +29,12 @@ class Scorelines:
     """`table` has the draws first, and all that a game says of how it ended, box scores too."""
 
     def __init__(self, games: pl.DataFrame) -> None:
-        outcome = [*OUTCOME, *sorted(set(games.columns) - set(TABLE))]
+        outcome = [
+            *OUTCOME,
+            *sorted(
+                c for c in games.columns if c not in TABLE and winner_first(c) not in CIRCUMSTANCES
+            ),
+        ]
         by_result = pl.col("result").replace_strict(
             MARGIN_OF_RESULT, default=None, return_dtype=pl.Float64
         )
@@ -50,18 +53,10 @@ class Scorelines:
         )
         return cls(pl.concat([table, missing.to_frame()], how="diagonal"))
 
-    @cached_property
-    def scores(self) -> Floats:
-        """A row for the winners and one for the losers."""
-        return self.table.select(SCORES).to_numpy().T
-
-    def drawn(self, share: Floats) -> Ints:
-        """The rows of the draws that this share of all draws come before."""
-        return _row(share, self._draws)
-
     def won(self, share: Floats) -> Ints:
         """The rows of the wins that are wider than this share of all wins."""
-        return self._draws + _row(share, self.table.height - self._draws)
+        wins = self.table.height - self._draws
+        return np.asarray(self._draws + (share * wins).astype(np.int64).clip(0, wins - 1))
 
 
 def performance_spread(posterior: Posterior, games: Games) -> float:
@@ -71,10 +66,6 @@ def performance_spread(posterior: Posterior, games: Games) -> float:
     gaps = posterior.mean[winner] - posterior.mean[loser]
     doubt = posterior.sd[winner] ** 2 + posterior.sd[loser] ** 2
     return float(np.sqrt(posterior.noise**2 + (gaps**2 + doubt).sum() / max(1, len(gaps))))
-
-
-def _row(share: Floats, count: int) -> Ints:
-    return np.asarray((share * count).astype(np.int64).clip(0, count - 1))
 
 
 def known_margins(graph: Graph) -> Floats | None:

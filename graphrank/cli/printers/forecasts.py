@@ -6,7 +6,7 @@ from typing import Annotated
 from graphrank.api.commands import Call
 from graphrank.cli.printing import TO_READ, Format, Plot, Top, sections, show, show_pools
 from graphrank.core.errors import UsageError
-from graphrank.core.options import Option
+from graphrank.core.options import Count, Option
 
 LEAST_DRAW_SHOWN = 0.00005
 SCORES_SHOWN = 5
@@ -19,20 +19,33 @@ def backtest(call: Call, *, form: Format = "table") -> None:
     if form == "table" and call.keywords.get("show", "scores") == "scores":
         idle = ["correct", "wrong", "accuracy_predicted", "accuracy_random", "c_at_1", "brier"]
         idle += ["log_loss_3way", *([] if table["draws"].sum() else ["draws", "rps"])]
-        idle += [name for name in ("unknown", "margin_error") if not table[name].sum()]
+        idle += [
+            name for name in ("unknown", "margin_error", "score_log_loss") if not table[name].sum()
+        ]
         table = table.drop(idle)
     show(table, form)
 
 
-def predict(call: Call, *, form: Format = "table") -> None:
+def predict(call: Call, *, top: Count = 10, form: Format = "table") -> None:
+    """Print the forecasts.
+
+    Args:
+        top: With `scores`, so many scorelines of each game; 0 for all. csv, json and xlsx give all.
+    """
+    import polars as pl
+
     table = call()
     if call.function == "kaggle_submission":
         return show(table, "csv" if form == "table" else form)
     if form not in TO_READ:
         return show(table, form)
     idle = ["first_id", "second_id", *(["connected"] if table["connected"].all() else [])]
-    idle += [] if (table["draw"] >= LEAST_DRAW_SHOWN).any() else ["draw"]
-    show_pools(table.drop(idle), form)
+    if "chance" in table.columns:
+        game = pl.struct("first_id", "second_id", "site", "date", "season", "division").rle_id()
+        table = table.filter(pl.int_range(pl.len()).over(game) < (top or table.height))
+    elif not (table["draw"] >= LEAST_DRAW_SHOWN).any():
+        idle += ["draw", "draw_odds"]
+    show_pools(table.drop(idle, strict=False), form)
 
 
 def simulate(

@@ -6,7 +6,7 @@
 import numpy as np
 import polars as pl
 
-from graphrank.core.games import optional
+from graphrank.core.games import folded, optional
 from graphrank.core.sparse import Floats, Ints, totals
 
 STARTER, CONDITION = ("first_starter", "second_starter"), ("condition", "condition")
@@ -16,9 +16,6 @@ FEW_GAMES = 3
 SLOPE_SIZE = 3.0  # the prior deviation of the slope on strangeness, over that of a part
 FAVOUR = 4  # the power of a starter's share of the latest games, in the usual line-up
 PRIME, AGE_UNIT = 26, 5  # years
-TERM_VARIANCE = 0.02  # of the slopes on age, and at first of the other terms
-# The variances that the terms of starters or conditions may have. The least switch them off.
-VARIANCES = np.geomspace(1e-5, 0.3, 32)
 
 
 class Labelled:
@@ -102,7 +99,8 @@ class Labelled:
         return pair % self._labels if self.columns == STARTER else pair
 
     def _sides(self, told: pl.DataFrame) -> list[pl.Series]:
-        return [told.with_columns(optional(told, name, pl.String))[name] for name in self.columns]
+        sides = (folded(optional(told, name, pl.String)).alias("name") for name in self.columns)
+        return [told.with_columns(side)["name"] for side in sides]
 
     def _pairs(self, told: pl.DataFrame, who: Ints) -> Ints:
         labels = [
@@ -155,13 +153,3 @@ class Tally:
         """On one line of time, where keys lie so far apart that nothing of one reaches the next."""
         span = self._last - self._first + 200 * self._memory
         return np.asarray((keys * span + days) / self._memory)
-
-
-def variance_of(seen: Floats, pulls: Floats) -> float:
-    """The posterior mean of terms' variance, from the precision and the force that games give each.
-
-    All of VARIANCES are as likely beforehand, so a column of noise soon counts for nothing.
-    """
-    widened = 1 + np.outer(VARIANCES, seen)
-    evidence = (VARIANCES * ((1 / widened) @ pulls**2) - np.log(widened).sum(axis=1)) / 2
-    return float(np.average(VARIANCES, weights=np.exp(evidence - evidence.max())))

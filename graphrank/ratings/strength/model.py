@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from hashlib import sha256
 from itertools import pairwise
 
@@ -14,7 +15,7 @@ from graphrank.core.players import PLAYERS
 from graphrank.core.progress import progress
 from graphrank.ratings.matchups import Forecast, Matchups
 from graphrank.ratings.rating import Rating
-from graphrank.ratings.strength import odds
+from graphrank.ratings.strength import odds, parts
 from graphrank.ratings.strength.fit import Fit
 from graphrank.ratings.strength.posterior import Posterior
 from graphrank.ratings.strength.window import Roster, Window
@@ -22,14 +23,24 @@ from graphrank.ratings.strength.window import Roster, Window
 FEW_GAMES = 1_000  # are quickly fitted afresh, which gives a history the very digits of `rank`
 
 
-def strength(graph: Graph, *, margins: bool = True, carry: bool = True) -> Rating:
+def strength(
+    graph: Graph,
+    condition: str | None = None,
+    scores: bool = False,
+    *,
+    margins: bool = True,
+    carry: bool = True,
+) -> Rating:
     """How far each node stands above the last season's average, with an `sd`.
 
     The unit is points of margin where games have scores, else standard deviations of a
     performance. Without `margins` only results count; without `carry` each season starts afresh.
+    The rating may be under one `condition`, and with `scores` it has an attack and a defence.
     """
     belief = posterior(graph, margins=margins, carry=carry)
-    return belief.rating(belief.sd)
+    rating = replace(belief.rating(belief.sd), starters=parts.starters(belief))
+    rating = rating if condition is None else parts.under(condition, rating, belief)
+    return parts.with_attack_and_defence(rating, belief) if scores else rating
 
 
 def posterior(graph: Graph, *, margins: bool = True, carry: bool = True) -> Posterior:

@@ -16,7 +16,7 @@ from graphrank.ratings.strength.errors import Errors
 from graphrank.ratings.strength.fit import Fit
 from graphrank.ratings.strength.prior import HOME, RARITY, STEP_SHARE, TURNOVER, YEARS
 from graphrank.ratings.strength.scoring import Scoring, has_scores
-from graphrank.ratings.strength.window import BREAK, lengths
+from graphrank.ratings.strength.window import BREAK
 
 OFF_SEASON = YEAR / 2  # taken to lie between the last game and a season that has none yet
 # Idle years after which a lead starts to wane, and the time constant with which it does.
@@ -27,7 +27,8 @@ class Played(NamedTuple):
     """Drawn results, seen from the first side."""
 
     outcome: Ints  # 1, 0 or -1
-    margin: Floats  # one that has occurred, with its sign; NaN in wins where no game has scores
+    margin: Floats  # one that has occurred, with its sign; NaN in wins where no game has margins
+    performance: Floats
 
 
 class Posterior:
@@ -48,7 +49,7 @@ class Posterior:
         self.moment = self.last_day + OFF_SEASON * (ahead > 0), latest + ahead  # day and season
         self._abilities = fit.at(*self.moment)
         ability, variance, _ = self._abilities
-        ability = ability + fit.usual(self.last_day + 1)
+        ability = ability + fit.terms.usual(self.last_day + 1)
         self._remembers = window.carry or not ahead
         played = levels.has_played & self._remembers
         variance = np.where(played, variance, (1 + STEP_SHARE) * fit.variances.sum())
@@ -80,7 +81,7 @@ class Posterior:
         own = self.fit.variances
         fitted = {
             "home": self.home * has_hosts,
-            "home_wins": self._home_wins * has_hosts,
+            "home_wins": self.home_wins * has_hosts,
             "noise": self.noise,
             "spread": math.sqrt(self._square * own.sum()),
             "drift": math.sqrt(self.drift(YEAR)),
@@ -130,19 +131,19 @@ class Posterior:
         self, first: Ints, second: Ints, site: Ints, gap: Floats, variance: Floats | float = 0.0
     ) -> Floats:
         """The chances of a win, a draw and a loss, stacked, if the gap has this variance."""
-        lead = self._lead(first, second, site, gap) + self._home_wins * site
+        lead = self._lead(first, second, site, gap) + self.home_wins * site
         return odds.chances(lead, self.noise**2 + variance, self.draw_width)
 
     def play(
         self, first: Ints, second: Ints, site: Ints, gap: Floats, random: np.random.Generator
     ) -> Played:
         """One result for each gap, drawn with the probabilities that `chances` gives."""
-        lead = self._lead(first, second, site, gap) + self._home_wins * site
+        lead = self._lead(first, second, site, gap) + self.home_wins * site
         performance = random.normal(lead, self.noise)
         size = np.abs(performance)
         outcome = (np.sign(performance) * (size > self.draw_width)).astype(np.int8)
         margin = outcome * self.fit.scale.points(size / self._unit)
-        return Played(outcome, np.where(outcome == 0, 0.0, margin))
+        return Played(outcome, np.where(outcome == 0, 0.0, margin), performance)
 
     def forecast(self, matchups: Matchups) -> Forecast:
         """`chances` averaged over each side's own doubt, as it will have grown by each day."""
@@ -162,13 +163,13 @@ class Posterior:
     def outlook(self, matchups: Matchups) -> tuple[Floats, Floats, Floats]:
         """Each one's expected lead, the variance of that, and its three `chances`."""
         first, second = matchups.first, matchups.second
-        added, variance = self.fit.added(matchups, self.last_day + 1)
+        added, variance = self.fit.terms.added(matchups, self.last_day + 1)
         gap = self.mean[first] - self.mean[second] + self._unit * added
         doubt = self.own_variance[first] + self.own_variance[second] + self._square * variance
         doubt += 2 * self.drift(matchups.day - self.moment[0])
-        stretch = 1.0 if matchups.told is None else self.fit.stretch(lengths(matchups.told))
+        stretch = self.fit.terms.stretch(matchups.lengths)
         lead, doubt = stretch * self._lead(first, second, matchups.site, gap), stretch**2 * doubt
-        for_a_win = lead + self._home_wins * matchups.site
+        for_a_win = lead + self.home_wins * matchups.site
         return lead, doubt, odds.chances(for_a_win, self.noise**2 + doubt, self.draw_width)
 
     def is_after_break(self, day: Floats | float) -> np.ndarray:
@@ -218,7 +219,7 @@ class Posterior:
         return np.array([scale * regular, scale * company, members @ ~system.levels.has_played])
 
     @property
-    def _home_wins(self) -> float:
+    def home_wins(self) -> float:
         return self._unit * self._corrections.home_wins
 
     @cached_property

@@ -36,7 +36,9 @@ class Scorelines:
 
         both, ways = first + second, gammaln(np.arange(2 * len(counts)) + 1)
         rate = max(mean + (1 - 1 / of_total) / 2, mean / 4)  # a power moves the mean
-        split = np.exp(of_split * (ways[both // 2] + ways[(both + 1) // 2] - ways[first] - ways[second]))
+        split = np.exp(
+            of_split * (ways[both // 2] + ways[(both + 1) // 2] - ways[first] - ways[second])
+        )
         of_both = of_total * (np.arange(len(ways)) * np.log(rate) - ways)
         shares = np.exp(of_both - of_both.max())[:-1] / totals(both.ravel(), split.ravel())
         self.law = np.maximum(split * shares[both], 1e-100)
@@ -55,7 +57,7 @@ class Scorelines:
         return np.asarray((sums * (outcomes / self._sums(first, second))).sum(axis=1))
 
     def chance_of(self, scores: Ints, margin: Floats, total: Floats, outcomes: Floats) -> Floats:
-        """One of each game's `chances`. Scores beyond the table count as its last of that result."""
+        """One of each game's `chances`. A score beyond the table counts as its last."""
         outcome, games = 1 - np.sign(scores[0] - scores[1]), np.arange(len(margin))
         one, other = np.minimum(scores, len(self.counts) - 1 - (scores < scores[::-1]))
         first, second = self._tilts(margin, total)
@@ -79,12 +81,16 @@ class Scorelines:
         if len(reached := higher[higher > lower]) >= RACE_GAMES and not np.ptp(reached):
             self.law *= np.where(labels[0] == reached[0], 1, NEVER)
         expected = np.zeros((size, size))
-        for law, own in zip(self._outcomes * self.law, (higher > lower, higher == lower), strict=False):
+        for law, own in zip(
+            self._outcomes * self.law, (higher > lower, higher == lower), strict=False
+        ):
             one, other = first[own], second[own]
             expected += law * (one.T * (weight[own] / (one @ law * other).sum(axis=1)) @ other)
         seen = totals(higher * size + lower, weight, size**2)
         for label in labels[0] - labels[1], *labels, labels[0] * size + labels[1]:
-            bend = _ratio(totals(label.ravel(), seen), totals(label.ravel(), expected.ravel()))[label]
+            bend = _ratio(totals(label.ravel(), seen), totals(label.ravel(), expected.ravel()))[
+                label
+            ]
             expected, self.law = expected * bend, self.law * bend
 
 

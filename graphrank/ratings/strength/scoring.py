@@ -12,10 +12,9 @@ from graphrank.core.sparse import Floats, Ints
 from graphrank.numerics.matrices import blocks
 from graphrank.ratings.matchups import Matchups
 from graphrank.ratings.strength.margins import MEMORY
-from graphrank.ratings.strength.normal import EDGE
+from graphrank.ratings.strength.normal import EDGE, tail
 from graphrank.ratings.strength.prior import HOME
 from graphrank.ratings.strength.scorelines import Scorelines, reach
-from graphrank.ratings.strength.window import lengths
 
 if TYPE_CHECKING:
     from graphrank.ratings.strength.fit import Fit
@@ -49,7 +48,7 @@ class Scoring:
         self.step *= math.ceil(max(np.median(scores[0]), 1) / self.step / MOST_STEPS)
         self.is_exact = not (scores % self.step).any()
         counts, length = self._counted(scores), window.length[games][told]
-        lead = fit.left_out(told, fit.system.design @ fit.unknowns)[0] * fit.stretch(length)
+        lead = fit.left_out(told, fit.system.design @ fit.unknowns)[0] * fit.terms.stretch(length)
         margin = lead * fit.scale.unit / self.step
 
         ranges, kinds = np.repeat([[-EDGE], [EDGE]], len(fit.weight), axis=1), {}
@@ -58,19 +57,21 @@ class Scoring:
             own = own[counts[0, own] < reach(counts[0, own])]  # the others are mistyped
             total = counts[:, own].sum(axis=0)
             mean = max(total.mean(), 0.5)
-            # Less what the mismatch adds, and what a favourite's luck adds to total and margin alike.
+            # Less what the mismatch adds, and the luck that shows in the margin too.
             usual, luck = np.hypot(mean, margin[own]), counts[0, own] - counts[1, own] - margin[own]
             total = total + mean - usual - luck * margin[own] / usual
             kinds[each] = own, max(total.mean(), 0.5), math.sqrt(total.var() + mean / len(own))
             pace = ((total - kinds[each][1]) / kinds[each][2]).clip(-WILDEST_TOTAL, WILDEST_TOTAL)
-            ranges[:, told[own]] = pace + [[-0.01], [0.01]]
+            ranges[:, told[own]] = np.add.outer([-0.01, 0.01], pace)
         is_resumed = earlier is not None and earlier.pace.window is window
         # Good sides may score more between them than poor ones, by a slope on their abilities.
         sides = fit.unknowns[fit.cell[: len(window.who)]] * np.abs(window.sign[:, games])
         average = sides.sum() / np.count_nonzero(window.sign[:, games])
         quality = sides.sum(axis=0) - average * np.abs(window.sign[:, games]).sum(axis=0)
-        self.pace: Fit = fit.of_pace(ranges, quality, earlier.pace if earlier and is_resumed else None)
-        self._paces = self.pace.at(*belief.moment)[0] + self.pace.usual(belief.last_day + 1)
+        self.pace: Fit = fit.of_pace(
+            ranges, quality, earlier.pace if earlier and is_resumed else None
+        )
+        self._paces = self.pace.at(*belief.moment)[0] + self.pace.terms.usual(belief.last_day + 1)
         self._paces += self.pace.unknowns[HOME] * (fit.at(*belief.moment)[0] - average)
 
         paces = self.pace.left_out(told, self.pace.system.design @ self.pace.unknowns)[0]
@@ -110,7 +111,7 @@ class Scoring:
 
         The outcomes are a draw, a win and a loss, so that 0, 1 and -1 are their places.
         """
-        found = np.zeros((2, len(matchups.first), 3, QUANTILES), np.float32)
+        found = np.zeros((2, len(matchups.first), 3, QUANTILES))
         shares = (np.arange(QUANTILES) + 0.5) / QUANTILES
         for rows, scores, chances in self.chances(matchups):
             margin = scores[0] - scores[1]
@@ -121,11 +122,11 @@ class Scoring:
                     found[:, row, outcome] = scores[:, own[below.searchsorted(shares * below[-1])]]
         return found
 
-    def against_average(self) -> Floats:
-        """What each node is expected to score and to concede against one of average lead and pace."""
+    def against_average(self, lead: Floats) -> Floats:
+        """What each node, with this lead, is expected to score and concede against an average."""
         belief, (_, unit) = self._belief, self._tables[self._usual_length]
         pace = self._paces + belief.shares @ self._paces
-        margin = belief.mean / self.step
+        margin = lead / self.step
         total = _total(margin, self.pace.window.members @ pace, *unit)
         return self.step * np.array([total + margin, total - margin]) / 2
 
@@ -136,8 +137,8 @@ class Scoring:
         lead, _, outcomes = self._belief.outlook(matchups)
         who, sign = self.pace.window.parts(matchups.first, matchups.second)
         pace = (np.abs(sign) * self._paces[who]).sum(axis=0)
-        pace += self.pace.added(matchups, self._belief.last_day + 1)[0]
-        length = lengths(matchups.circumstances)
+        pace += self.pace.terms.added(matchups, self._belief.last_day + 1)[0]
+        length = matchups.lengths
         length = np.where(np.isin(length, list(self._tables)), length, self._usual_length)
         for each in np.unique(length):
             (table, unit), own = self._tables[each], np.flatnonzero(length == each)
@@ -149,6 +150,26 @@ class Scoring:
         """In steps, with the same winner."""
         lower = np.rint(scores.min(axis=0) / self.step)
         return np.asarray(lower + np.ceil((scores - scores.min(axis=0)) / self.step), np.int64)
+
+
+def dealt(
+    quantiles: Floats,
+    outcome: Ints,
+    performance: Floats,
+    lead: Floats,
+    sd: Floats,
+    band: Floats | float,
+) -> Floats:
+    """The two scores of games, by matchup and run: the further a performance, the wider a win.
+
+    `lead` and `sd` are the performances' mean and deviation, and those within `band` are draws.
+    """
+    beyond = tail((np.abs(performance) - outcome * lead) / sd)
+    beyond /= np.where(outcome > 0, tail((band - lead) / sd), tail((band + lead) / sd))
+    share = np.where(outcome, 1 - beyond, np.abs(performance) / np.maximum(band, 1e-12))
+    place = (share * QUANTILES).astype(np.intp).clip(0, QUANTILES - 1)
+    place += QUANTILES * (outcome % 3 + 3 * np.arange(len(outcome))[:, None])
+    return quantiles.reshape(2, -1).take(place, axis=1)
 
 
 def _total(margin: Floats, pace: Floats, mean: float, sd: float) -> Floats:

@@ -11,12 +11,13 @@ from graphrank.core.sparse import Floats, Ints
 from graphrank.core.threads import together
 from graphrank.numerics.laplacian import Solution, conjugate_gradients
 from graphrank.ratings.strength.prior import HOSTING, ISLAND_STIFFNESS, Levels
+from graphrank.ratings.strength.terms import Terms
 
 TOLERANCE = 0.07  # of one solve, as a share of what is left to correct
 
 
 class System:
-    """`cell` and `sign` say which unknowns make up each game's lead, with a column for each game."""
+    """`cell` and `sign` say which unknowns make up each game's lead, as in `Window`."""
 
     def __init__(
         self, cell: Ints, sign: Floats, site: Floats, periods: int, terms: int, levels: Levels
@@ -52,7 +53,7 @@ class System:
         own: Floats,
         blocks: Floats,
         stiffness: Floats,
-        of_terms: Floats,
+        terms: Terms,
         slopes: Floats,
         start: Floats,
     ) -> Solution:
@@ -61,11 +62,11 @@ class System:
         Here each game's lead was seen to be its `target`, with this `precision`.
         `own` is the prior covariance of an own part over the periods, and `blocks` that of each
         competitor's abilities when all else is known. `stiffness` is from `Levels.precisions`.
-        `of_terms` has the terms' prior and posterior precisions, and `slopes` are the prior means
-        of the last unknowns.
+        `slopes` are the prior means of the last unknowns.
         """
         levels, (_, size), later = self.levels, self.shape, slice(self.standings.start, None)
         _, around_transposed, effects_transposed = self._transposed
+        sureness = terms.sureness
         inverse, held = np.linalg.inv(own), ISLAND_STIFFNESS * levels.islands.T
 
         def from_prior(values: Floats) -> Floats:
@@ -77,7 +78,7 @@ class System:
             on_later[:size] -= around_transposed @ (on_level + on_later[:size])
             on_later[:size] += np.asarray(held @ (levels.islands @ values[self.standings]))
             on_later[size:-1] -= effects_transposed @ on_level
-            on_terms = of_terms[0] * values[self.terms]
+            on_terms = values[self.terms] / terms.variances
             return np.concatenate([on_abilities.ravel(), on_terms, on_later])
 
         def apply(values: Floats) -> Floats:
@@ -104,7 +105,7 @@ class System:
             found[self.standings] += around_transposed @ on_level
             found[self.coefficients] += effects_transposed @ on_level
             found[later] /= diagonal
-            found[self.terms] /= of_terms[1]
+            found[self.terms] /= sureness
             moves = each_times(blocks, on_abilities) + follows * self.level(found)
             found[self.abilities] = moves.ravel()
             return found

@@ -1,17 +1,17 @@
 """The games from which one season is rated, in order of time and as arrays."""
 
 from functools import cached_property
-from itertools import pairwise, starmap
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, hstack
 
-from graphrank.core.games import SIDES, optional
+from graphrank.core.games import SIDES
 from graphrank.core.graph import Floats, Graph, Ints
 from graphrank.core.narrowing import season_names
 from graphrank.core.players import PLAYERS
 from graphrank.numerics.matrices import membership
+from graphrank.ratings.matchups import lengths
 from graphrank.ratings.strength.circumstances import CONDITION, STARTER, YEAR, Ageing, Labelled
 from graphrank.ratings.strength.margins import DRAWN, graded
 from graphrank.ratings.table import STRENGTH_HISTORY
@@ -77,13 +77,6 @@ def _indicators(labels: pl.DataFrame) -> csr_array:
     return csr_array((np.ones(len(node)), (node, column - 1)), shape=shape)
 
 
-def lengths(told: pl.DataFrame) -> Floats:
-    """Each match's `best_of`, or 0."""
-    return told.with_columns(optional(told, "best_of", pl.Float64).fill_null(0.0))[
-        "best_of"
-    ].to_numpy()
-
-
 class Window:
     """The games of one season and the few before it, earliest first.
 
@@ -122,7 +115,7 @@ class Window:
         self.who, self.sign = self.parts(self.winner, self.loser)
         self.opens_week = self._opens_week() | ~dated[rows] & (self.sign != 0)
         told, sides = graph.circumstances[rows], (self.who, self.sign, self.day)
-        self.length = lengths(told)
+        self.length = lengths(told, len(rows))
         self.circumstances: list[Labelled | Ageing] = [
             Labelled(columns, told, *sides)
             for columns in (STARTER, CONDITION)
@@ -131,8 +124,6 @@ class Window:
         if {"winner_age", "loser_age"} <= graph.columns:
             ages = np.array([graph.column(f"{side}_age")[rows] for side in SIDES])
             self.circumstances += [Ageing(ages, *sides)] if len(rows) else []
-        ends = np.cumsum([0, *(kind.size for kind in self.circumstances)]).tolist()
-        self.spans, self.terms = list(starmap(slice, pairwise(ends))), ends[-1]
         self._graph = graph
 
     @cached_property
