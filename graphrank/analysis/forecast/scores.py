@@ -14,19 +14,20 @@ from graphrank.core.interface import option
 from graphrank.ratings.matchups import Forecast, Matchups
 from graphrank.ratings.spec import Spec
 from graphrank.ratings.strength.model import beliefs_for
+from graphrank.ratings.strength.odds import LEAST_CHANCE
 from graphrank.ratings.strength.scoring import Scoring
 
 # Further columns, given a forecaster of scores, some matchups, and their rows among all.
 Asking = Callable[[Scoring, Matchups, Ints], dict[str, Floats | pl.Series]]
 EXPECTED = ["first_score", "second_score"]
-RAREST = 1e-8  # the least chance of a scoreline that is listed
+RAREST = 1e-6  # the least chance of a listed scoreline, over that of the likeliest
 MOST_SCORELINES = 5_000_000
 
 
 def forecast_and_scores(
     games: Games, spec: Spec, matchups: Matchups, ask: Asking | None
 ) -> tuple[Forecast, pl.DataFrame]:
-    """`forecast`, and under `strength` a table of the expected scores and of what is asked.
+    """`forecast`, and under `strength` a table of what is asked of the scores.
 
     Its rows are null where the earlier games have no scores, and it has no columns if none have.
     """
@@ -37,10 +38,7 @@ def forecast_and_scores(
     for rows, belief in beliefs_for(graph, matchups, **spec.settings):
         answers.fill(rows, belief.forecast(own := matchups.at(rows)))
         if scoring := belief.scoring(scoring):
-            first, second = scoring.expected(own)
-            answers.margin[rows] = first - second
-            expected = {"row": rows, "first_score": first, "second_score": second}
-            parts.append(pl.DataFrame(expected | ask(scoring, own, rows), nan_to_null=True))
+            parts.append(pl.DataFrame({"row": rows} | ask(scoring, own, rows), nan_to_null=True))
     if not parts:
         return answers, pl.DataFrame()
     every = pl.DataFrame({"row": np.arange(len(matchups.first))})
@@ -49,7 +47,7 @@ def forecast_and_scores(
 
 @dataclass(frozen=True)
 class Wagers:
-    """What `predict` is asked of the score, beyond its mean."""
+    """What `predict` is asked of the score."""
 
     scores: bool = False
     total: float | None = None
@@ -74,10 +72,11 @@ class Wagers:
                 f"These scores take too many values to list. Leave out {option('scores', True)}; "
                 f"{option('total')} and {option('handicap')} give the chances beyond a line."
             )
+        total = {"total": scoring.totals(matchups)}
         if not self.options:
-            return {}
+            return dict(total)
         parts = (self._listed if self.scores else self._summed)(scoring.chances(matchups))
-        return dict(pl.concat(parts).sort("row").drop("row").to_dict())
+        return total | dict(pl.concat(parts).sort("row").drop("row").to_dict())
 
     def _summed(self, chances: Iterator[tuple[Ints, Floats, Floats]]) -> Iterator[pl.DataFrame]:
         for rows, (first, second), chance in chances:
@@ -91,7 +90,7 @@ class Wagers:
     def _listed(self, chances: Iterator[tuple[Ints, Floats, Floats]]) -> Iterator[pl.DataFrame]:
         count = 0
         for rows, scores, chance in chances:
-            row, cell = np.nonzero(chance >= RAREST)
+            row, cell = np.nonzero(chance >= RAREST * chance.max(axis=1, keepdims=True))
             if (count := count + len(row)) > MOST_SCORELINES:
                 raise InputError(
                     f"These games have over {MOST_SCORELINES:,} scorelines. Name two competitors, "
@@ -103,11 +102,22 @@ class Wagers:
             yield lines.group_by("row").agg(scorelines=pl.struct(*EXPECTED, "chance"))
 
     def table(self, forecasts: pl.DataFrame) -> pl.DataFrame:
-        """The rows of `foresee` with fair odds, or a row for each scoreline."""
+        """The rows of `foresee` with expected scores and fair odds, or a row for each scoreline."""
+        if "total" in forecasts.columns:
+            total, margin, place = (
+                pl.col("total"),
+                pl.col("margin"),
+                forecasts.columns.index("total"),
+            )
+            scores = {"first_score": total + margin, "second_score": total - margin}
+            named = ((twice / 2).clip(0).alias(name) for name, twice in scores.items())
+            forecasts = forecasts.select(
+                *forecasts.columns[:place], *named, *forecasts.columns[place + 1 :]
+            )
+        elif self.options:
+            raise InputError(NO_SCORES.format(self.options[0]))
         if not self.options:
             return forecasts
-        if not forecasts.get_column("first_score", default=pl.Series()).count():
-            raise InputError(NO_SCORES.format(self.options[0]))
         if not self.scores:
             odds = pl.col("win", "draw", "loss").pow(-1).name.suffix("_odds")
             place = forecasts.columns.index("both_score") + 1
@@ -127,6 +137,6 @@ def _line(chance: Floats, beyond: Floats, above: str, below: str) -> dict[str, F
     A stake is returned on the line itself, and half of it a quarter from the line.
     """
     won, lost = (chance @ np.clip(2 * side, 0, 1) for side in (beyond, -beyond))
-    won, lost = np.maximum([won, lost], RAREST)
+    won, lost = np.maximum([won, lost], LEAST_CHANCE)
     found = {above: chance @ (beyond > 0), below: chance @ (beyond < 0)}
     return found | {f"{above}_odds": 1 + lost / won, f"{below}_odds": 1 + won / lost}

@@ -114,8 +114,8 @@ class Season:
         (first, second), site = self.sides, self.fixtures["site"].to_numpy()
         day = self.belief.moment[0] + self._days_ahead()
         matchups = Matchups(self.nodes[first], self.nodes[second], site, day, day)
-        lead, doubt, _ = self.belief.outlook(matchups)
-        lead, sd = lead + self.belief.home_wins * site, np.sqrt(self.belief.noise**2 + doubt)
+        lead, _, _, sd = self.belief.outlook(matchups)
+        lead += self.belief.home_wins * site
         return scoring.quantiles(matchups), lead[:, None], sd[:, None]
 
     def _with_details(self, outcome: Ints, scores: Floats, random: np.random.Generator) -> Results:

@@ -153,12 +153,11 @@ class Fit:
         if not self.periods.count:
             return
         leads, evidence = self.system.design @ self.unknowns, self._evidence
-        length = self.window.length[self.games]
 
         def read(some: slice) -> list[Floats]:
             lead, doubts = self.left_out(some, leads)
             doubt = doubts.sum(axis=0)
-            stretch = self.terms.stretch(length[some])
+            stretch = self.terms.stretch(self.terms.lengths[some])
             luck, (low, high) = stretch**-2, evidence.ranges[:, some] / stretch
             sd = np.sqrt(self.noise * (luck + doubt))
             surprise, removed = truncated((low - lead) / sd, (high - lead) / sd)

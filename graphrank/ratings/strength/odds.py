@@ -57,7 +57,7 @@ def _latest(fit: Fit) -> list[Floats]:
     weight = fit.weight[some] * np.exp(-later / RECENT_GAMES)
     lead, doubts = fit.left_out(some, fit.system.design @ fit.unknowns)
     doubt, drawn = doubts.sum(axis=0), fit.window.grade[fit.games][some] == DRAWN
-    stretch = fit.terms.stretch(fit.window.length[fit.games][some])
+    stretch = fit.terms.stretch(fit.terms.lengths[some])
     lead, doubt = lead * stretch, doubt * stretch**2
     site = fit.window.site[fit.games][some]
     # Either side of a draw may be listed as its winner.

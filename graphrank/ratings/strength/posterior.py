@@ -14,6 +14,7 @@ from graphrank.ratings.strength import odds
 from graphrank.ratings.strength.circumstances import YEAR
 from graphrank.ratings.strength.errors import Errors
 from graphrank.ratings.strength.fit import Fit
+from graphrank.ratings.strength.margins import Scale
 from graphrank.ratings.strength.prior import HOME, RARITY, STEP_SHARE, TURNOVER, YEARS
 from graphrank.ratings.strength.scoring import Scoring, has_scores
 from graphrank.ratings.strength.window import BREAK
@@ -147,10 +148,7 @@ class Posterior:
 
     def forecast(self, matchups: Matchups) -> Forecast:
         """`chances` averaged over each side's own doubt, as it will have grown by each day."""
-        lead, doubt, (win, draw, _) = self.outlook(matchups)
-        margin = self.fit.scale.expected(
-            lead / self._unit, np.sqrt(self._square + doubt) / self._unit
-        )
+        lead, (win, draw, _), margin, _ = self.outlook(matchups)
         has_played = self.has_played[matchups.first] | self.has_played[matchups.second]
         return Forecast(win, draw, margin, has_played & (np.abs(lead) > TIE * self.noise))
 
@@ -160,8 +158,8 @@ class Posterior:
             self._scoring = Scoring(self, earlier)
         return self._scoring
 
-    def outlook(self, matchups: Matchups) -> tuple[Floats, Floats, Floats]:
-        """Each one's expected lead, the variance of that, and its three `chances`."""
+    def outlook(self, matchups: Matchups) -> tuple[Floats, Floats, Floats, Floats]:
+        """Each one's lead, its three `chances`, its margin, and the deviation of a performance."""
         first, second = matchups.first, matchups.second
         added, variance = self.fit.terms.added(matchups, self.last_day + 1)
         gap = self.mean[first] - self.mean[second] + self._unit * added
@@ -169,8 +167,36 @@ class Posterior:
         doubt += 2 * self.drift(matchups.day - self.moment[0])
         stretch = self.fit.terms.stretch(matchups.lengths)
         lead, doubt = stretch * self._lead(first, second, matchups.site, gap), stretch**2 * doubt
-        for_a_win = lead + self.home_wins * matchups.site
-        return lead, doubt, odds.chances(for_a_win, self.noise**2 + doubt, self.draw_width)
+        variance, sd = self.noise**2 + doubt, np.sqrt(self._square + doubt)
+        chances = odds.chances(lead + self.home_wins * matchups.site, variance, self.draw_width)
+        margin = np.zeros(len(lead))
+        for rows, length in self.by_length(matchups):
+            margin[rows] = self._scales[length].expected(
+                lead[rows] / self._unit, sd[rows] / self._unit
+            )
+        return lead, chances, margin, np.sqrt(variance)
+
+    def by_length(self, matchups: Matchups) -> Iterator[tuple[Ints, float]]:
+        """The rows of each length. One that is untold or has not occurred counts as the usual."""
+        length = matchups.lengths
+        length = np.where(np.isin(length, list(self._scales)), length, self.fit.terms.usual_length)
+        for each in np.unique(length):
+            yield np.flatnonzero(length == each), each
+
+    @cached_property
+    def _scales(self) -> dict[float, Scale]:
+        """Matches of each length have their own margins."""
+        fit, window = self.fit, self.fit.window
+        if not fit.terms.usual_length:
+            return {0.0: fit.scale}
+        length, games = (
+            fit.terms.lengths,
+            (window.grade[fit.games], fit.weight, window.day[fit.games]),
+        )
+        return {
+            n: Scale(window.margins, *(each[length == n] for each in games))
+            for n in np.unique(length)
+        }
 
     def is_after_break(self, day: Floats | float) -> np.ndarray:
         """Whether each day lies in a later season, if seasons have no names."""

@@ -1,6 +1,9 @@
 """The chance of each pair of whole scores, given the margin and the total that are expected."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import gammaln
@@ -10,7 +13,8 @@ from graphrank.core.sparse import Floats, Ints, totals
 PRIOR_GAMES = 3
 DOUBT = 8  # over the games, the square of two standard errors of the logarithm of a variance
 RACE_GAMES = 8  # if so many winners have all reached one score, that score ends a game
-NEVER = 1e-9  # the share that is left to a scoreline that does not occur
+TILTS, LEAST_VARIANCE = 3, 0.05
+NEVER = 1e-9  # the chance of a scoreline that should not have occurred
 
 
 class Scorelines:
@@ -25,7 +29,7 @@ class Scorelines:
         higher, lower = scores
         self.counts = counts = np.arange(reach(higher))
         self.first, self.second = first, second = np.meshgrid(counts, counts, indexing="ij")
-        self._outcomes = np.array([first > second, first == second, first < second])
+        self.outcomes = np.array([first > second, first == second, first < second])
         self._mean = mean = float(np.average(total, weights=weight))
         misses = np.array([higher + lower - total, higher - lower - margin]) ** 2 @ weight
         usual = np.array([total, total - margin**2 / total]) @ weight
@@ -44,25 +48,23 @@ class Scorelines:
         self.law = np.maximum(split * shares[both], 1e-100)
         self._bend(scores, self._tilts(margin, total), weight)
 
-    def chances(self, margin: Floats, total: Floats, outcomes: Floats) -> Floats:
-        """By game and the two scores. `outcomes` has the chances of a win, a draw and a loss."""
-        first, second = self._tilts(margin, total)
-        scale = np.tensordot(outcomes / self._sums(first, second), self._outcomes, (0, 0))
-        return np.asarray(scale * self.law * first[:, :, None] * second[:, None])
+    def of(self, lead: Floats, total: Floats, outcomes: Floats, margin: Floats) -> Chances:
+        """For games with these `outcomes`, tilted further until each has its expected `margin`."""
+        first, second = self._tilts(lead, total)
+        apart, centred = self.first - self.second, self.counts - self._mean / 2
+        for _ in range(TILTS):
+            whole, mean, square = (self.sums(first, second, apart**power) for power in range(3))
+            mean, square = mean / whole, square / whole
+            variance = (outcomes * (square - mean**2)).sum(axis=0)
+            sd = np.sqrt(variance + LEAST_VARIANCE)
+            step = ((margin - (outcomes * mean).sum(axis=0)) / sd).clip(-1, 1) / sd
+            factor = np.exp(np.outer(step, centred).clip(-30, 30))
+            first, second = first * factor, second / factor
+        return Chances(self, first, second, outcomes / self.sums(first, second))
 
-    def expected(self, margin: Floats, total: Floats, outcomes: Floats) -> Floats:
-        """A row for the first side's mean score under `chances`, and one for the second's."""
-        first, second = self._tilts(margin, total)
-        sums = self._sums(first * self.counts, second), self._sums(first, second * self.counts)
-        return np.asarray((sums * (outcomes / self._sums(first, second))).sum(axis=1))
-
-    def chance_of(self, scores: Ints, margin: Floats, total: Floats, outcomes: Floats) -> Floats:
-        """One of each game's `chances`. A score beyond the table counts as its last."""
-        outcome, games = 1 - np.sign(scores[0] - scores[1]), np.arange(len(margin))
-        one, other = np.minimum(scores, len(self.counts) - 1 - (scores < scores[::-1]))
-        first, second = self._tilts(margin, total)
-        scale = (outcomes / self._sums(first, second))[outcome, games]
-        return np.asarray(scale * self.law[one, other] * first[games, one] * second[games, other])
+    def sums(self, first: Floats, second: Floats, values: Ints | int = 1) -> Floats:
+        """By outcome and game: these values of the scorelines, weighed by the tilted law."""
+        return np.asarray((first @ (self.outcomes * (self.law * values)) * second).sum(axis=2))
 
     def _tilts(self, margin: Floats, total: Floats) -> Iterator[Floats]:
         """For each side, a row for each game with a factor for each score."""
@@ -71,18 +73,15 @@ class Scorelines:
             slope = of_total * np.log(total / self._mean) + of_split * np.log(share)
             yield np.exp(np.outer(slope, self.counts - self._mean / 2).clip(-100, 100))
 
-    def _sums(self, first: Floats, second: Floats) -> Floats:
-        return np.asarray((first @ (self._outcomes * self.law) * second).sum(axis=2))
-
     def _bend(self, scores: Ints, tilts: Iterator[Floats], weight: Floats) -> None:
         """Some margins, scores and scorelines are commoner than others: 3 points, or 1-1."""
         (higher, lower), (first, second), size = scores, tilts, len(self.counts)
         labels = np.maximum(self.first, self.second), np.minimum(self.first, self.second)
         if len(reached := higher[higher > lower]) >= RACE_GAMES and not np.ptp(reached):
-            self.law *= np.where(labels[0] == reached[0], 1, NEVER)
+            self.law *= (labels[0] == reached[0]) | (labels[0] == labels[1])
         expected = np.zeros((size, size))
         for law, own in zip(
-            self._outcomes * self.law, (higher > lower, higher == lower), strict=False
+            self.outcomes * self.law, (higher > lower, higher == lower), strict=False
         ):
             one, other = first[own], second[own]
             expected += law * (one.T * (weight[own] / (one @ law * other).sum(axis=1)) @ other)
@@ -92,6 +91,30 @@ class Scorelines:
                 label
             ]
             expected, self.law = expected * bend, self.law * bend
+
+
+class Chances(NamedTuple):
+    """Some games' chances of each scoreline: the law, times three factors."""
+
+    lines: Scorelines
+    first: Floats  # by game and the first side's score
+    second: Floats
+    scale: Floats  # by outcome and game
+
+    def every(self) -> Floats:
+        """By game and scoreline."""
+        scale = np.tensordot(self.scale, self.lines.outcomes, (0, 0)) * self.lines.law
+        return (scale * self.first[:, :, None] * self.second[:, None]).reshape(len(scale), -1)
+
+    def mean(self, values: Ints) -> Floats:
+        return np.asarray((self.scale * self.lines.sums(self.first, self.second, values)).sum(0))
+
+    def at(self, scores: Ints) -> Floats:
+        """One for each game. A score beyond the table counts as its last."""
+        outcome, games = 1 - np.sign(scores[0] - scores[1]), np.arange(len(self.first))
+        one, other = np.minimum(scores, len(self.lines.counts) - 1 - (scores < scores[::-1]))
+        tilt = self.first[games, one] * self.second[games, other]
+        return np.maximum(self.scale[outcome, games] * self.lines.law[one, other] * tilt, NEVER)
 
 
 def reach(higher: Ints) -> int:

@@ -14,7 +14,8 @@ from graphrank.ratings.matchups import Matchups
 from graphrank.ratings.strength.margins import MEMORY
 from graphrank.ratings.strength.normal import EDGE, tail
 from graphrank.ratings.strength.prior import HOME
-from graphrank.ratings.strength.scorelines import Scorelines, reach
+from graphrank.ratings.strength.scorelines import Chances, Scorelines, reach
+from graphrank.ratings.strength.totals import Totals
 
 if TYPE_CHECKING:
     from graphrank.ratings.strength.fit import Fit
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 SHARE_WITH_SCORES = 0.9  # of the games, for the rest to be like them
 MOST_STEPS = 200  # in a usual winner's score; finer scores are rounded
 RECENT_GAMES = 3_000  # that show which scorelines occur
-WILDEST_TOTAL = 3.5  # standard deviations
 QUANTILES = 512  # the scorelines of each outcome that a simulation deals out
 
 
@@ -35,8 +35,7 @@ def has_scores(fit: Fit) -> bool:
 class Scoring:
     """Scores are counted in `step`s, and `is_exact` if all so far have been whole numbers of them.
 
-    A pace is the total against an equal, in standard deviations from the usual one. A mismatch has
-    more, as the product of the two expected scores stays the same. An `earlier` only saves time.
+    Matches of each length have their own `Totals` and `Scorelines`. An `earlier` only saves time.
     """
 
     def __init__(self, belief: Posterior, earlier: Scoring | None = None) -> None:
@@ -47,7 +46,7 @@ class Scoring:
         self.step = 0.5 if (scores % 1).any() else 1.0
         self.step *= math.ceil(max(np.median(scores[0]), 1) / self.step / MOST_STEPS)
         self.is_exact = not (scores % self.step).any()
-        counts, length = self._counted(scores), window.length[games][told]
+        counts, length = self._counted(scores), fit.terms.lengths[told]
         lead = fit.left_out(told, fit.system.design @ fit.unknowns)[0] * fit.terms.stretch(length)
         margin = lead * fit.scale.unit / self.step
 
@@ -55,14 +54,8 @@ class Scoring:
         for each in np.unique(length):
             own = np.flatnonzero(length == each)
             own = own[counts[0, own] < reach(counts[0, own])]  # the others are mistyped
-            total = counts[:, own].sum(axis=0)
-            mean = max(total.mean(), 0.5)
-            # Less what the mismatch adds, and the luck that shows in the margin too.
-            usual, luck = np.hypot(mean, margin[own]), counts[0, own] - counts[1, own] - margin[own]
-            total = total + mean - usual - luck * margin[own] / usual
-            kinds[each] = own, max(total.mean(), 0.5), math.sqrt(total.var() + mean / len(own))
-            pace = ((total - kinds[each][1]) / kinds[each][2]).clip(-WILDEST_TOTAL, WILDEST_TOTAL)
-            ranges[:, told[own]] = np.add.outer([-0.01, 0.01], pace)
+            kinds[each] = own, (totals := Totals(counts[:, own], margin[own]))
+            ranges[:, told[own]] = np.add.outer([-0.01, 0.01], totals.paces)
         is_resumed = earlier is not None and earlier.pace.window is window
         # Good sides may score more between them than poor ones, by a slope on their abilities.
         sides = fit.unknowns[fit.cell[: len(window.who)]] * np.abs(window.sign[:, games])
@@ -77,34 +70,33 @@ class Scoring:
         paces = self.pace.left_out(told, self.pace.system.design @ self.pace.unknowns)[0]
         day, self._tables = window.day[games][told], {}
         weight = np.minimum(fit.weight[told], 1) * np.exp((day - day[-1]) / MEMORY)
-        for each, (own, *unit) in kinds.items():
+        for each, (own, totals) in kinds.items():
             own = own[day[own] >= day[own[-RECENT_GAMES:][0]]]
-            total = _total(margin[own], paces[own], *unit)
-            self._tables[each] = Scorelines(counts[:, own], margin[own], total, weight[own]), unit
+            total = totals.expected(margin[own], paces[own])
+            self._tables[each] = Scorelines(counts[:, own], margin[own], total, weight[own]), totals
         self._usual_length = max(kinds, key=lambda each: len(kinds[each][0]))
 
-    def expected(self, matchups: Matchups) -> Floats:
-        """A row for the first sides' expected scores, and one for the second sides'."""
-        found = np.zeros((2, len(matchups.first)))
-        for rows, table, outlook in self._outlooks(matchups, 1):
-            found[:, rows] = self.step * table.expected(*outlook)
+    def totals(self, matchups: Matchups) -> Floats:
+        """The expected sum of each one's scores."""
+        found = np.zeros(len(matchups.first))
+        for rows, chances in self._chances(matchups, 1):
+            found[rows] = self.step * chances.mean(chances.lines.first + chances.lines.second)
+        return found
+
+    def chance_of(self, matchups: Matchups, scores: Floats) -> Floats:
+        found, counts = np.zeros(len(matchups.first)), self._counted(scores)
+        for rows, chances in self._chances(matchups, 1):
+            found[rows] = chances.at(counts[:, rows])
         return found
 
     def chances(self, matchups: Matchups) -> Iterator[tuple[Ints, Floats, Floats]]:
         """For some rows at a time: the two scores of every scoreline, and each row's chances.
 
-        They add up to the chances of `Posterior.forecast`.
+        They add up to the chances and the margin of `Posterior.forecast`.
         """
-        for rows, table, outlook in self._outlooks(matchups, 2):
-            scores = self.step * np.array([table.first.ravel(), table.second.ravel()])
-            yield rows, scores, table.chances(*outlook).reshape(len(rows), -1)
-
-    def chance_of(self, matchups: Matchups, scores: Floats) -> Floats:
-        """One of `chances` for each matchup."""
-        found, counts = np.zeros(len(matchups.first)), self._counted(scores)
-        for rows, table, outlook in self._outlooks(matchups, 1):
-            found[rows] = table.chance_of(counts[:, rows], *outlook)
-        return found
+        for rows, chances in self._chances(matchups, 2):
+            scores = np.array([chances.lines.first.ravel(), chances.lines.second.ravel()])
+            yield rows, self.step * scores, chances.every()
 
     def quantiles(self, matchups: Matchups) -> Floats:
         """Equally likely scorelines, the closest first: by side, matchup, outcome and place.
@@ -124,27 +116,24 @@ class Scoring:
 
     def against_average(self, lead: Floats) -> Floats:
         """What each node, with this lead, is expected to score and concede against an average."""
-        belief, (_, unit) = self._belief, self._tables[self._usual_length]
+        belief, (_, totals) = self._belief, self._tables[self._usual_length]
         pace = self._paces + belief.shares @ self._paces
         margin = lead / self.step
-        total = _total(margin, self.pace.window.members @ pace, *unit)
+        total = totals.expected(margin, self.pace.window.members @ pace)
         return self.step * np.array([total + margin, total - margin]) / 2
 
-    def _outlooks(
-        self, matchups: Matchups, dimensions: int
-    ) -> Iterator[tuple[Ints, Scorelines, tuple[Floats, Floats, Floats]]]:
-        """Few enough rows of one length at a time, with what `Scorelines` asks of them."""
-        lead, _, outcomes = self._belief.outlook(matchups)
+    def _chances(self, matchups: Matchups, dimensions: int) -> Iterator[tuple[Ints, Chances]]:
+        """For rows of one length, few enough at a time for arrays with so many scores' axes."""
+        lead, outcomes, margin = self._belief.outlook(matchups)[:3]
+        lead, margin = lead / self.step, margin / self.step
         who, sign = self.pace.window.parts(matchups.first, matchups.second)
         pace = (np.abs(sign) * self._paces[who]).sum(axis=0)
         pace += self.pace.terms.added(matchups, self._belief.last_day + 1)[0]
-        length = matchups.lengths
-        length = np.where(np.isin(length, list(self._tables)), length, self._usual_length)
-        for each in np.unique(length):
-            (table, unit), own = self._tables[each], np.flatnonzero(length == each)
+        for own, length in self._belief.by_length(matchups):
+            table, totals = self._tables.get(length, self._tables[self._usual_length])
             for some in blocks(len(own), len(table.counts) ** dimensions):
-                margin = lead[rows := own[some]] / self.step
-                yield rows, table, (margin, _total(margin, pace[rows], *unit), outcomes[:, rows])
+                total = totals.expected(lead[rows := own[some]], pace[rows])
+                yield rows, table.of(lead[rows], total, outcomes[:, rows], margin[rows])
 
     def _counted(self, scores: Floats) -> Ints:
         """In steps, with the same winner."""
@@ -170,7 +159,3 @@ def dealt(
     place = (share * QUANTILES).astype(np.intp).clip(0, QUANTILES - 1)
     place += QUANTILES * (outcome % 3 + 3 * np.arange(len(outcome))[:, None])
     return quantiles.reshape(2, -1).take(place, axis=1)
-
-
-def _total(margin: Floats, pace: Floats, mean: float, sd: float) -> Floats:
-    return np.asarray(np.hypot(np.maximum(mean + sd * pace, mean / 4), margin))

@@ -34,6 +34,7 @@ class Terms:
         self.told, self.shown = np.zeros((2, self.size))
         told = np.sort(window.length[games][window.length[games] > 0])
         self.usual_length = float(told[len(told) // 2]) if len(told) and not is_pace else 0.0
+        self.lengths = np.where(window.length[games] > 0, window.length[games], self.usual_length)
         self.length_power = LENGTH_POWER
 
     @property
@@ -57,7 +58,7 @@ class Terms:
 
     def learn_length_power(self, lead: Floats, decided: Bools) -> None:
         """A Newton step on who won. Margins would mislead, as longer matches have wider ones."""
-        sway = self._longer(self._window.length[self._games]) * lead * decided
+        sway = self._longer(self.lengths) * lead * decided
         surprise, removed = truncated(-lead, np.full(len(lead), EDGE))
         slope = sway @ surprise + (LENGTH_POWER - self.length_power) / LENGTH_POWER_SD**2
         self.length_power += float(slope / (sway**2 @ removed + LENGTH_POWER_SD**-2))

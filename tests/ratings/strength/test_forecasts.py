@@ -42,7 +42,7 @@ def test_a_forecast_depends_neither_on_later_games_nor_on_other_questions(seed, 
     graph = small(seed)
     matchups = walk(graph)
     past = edited(graph, lambda table: table.filter(matchups.day < matchups.day[row]))
-    alone = ask(past, *(column[row] for column in matchups))
+    alone = ask(past, *(column[row] for column in matchups[:5]))
     among = [column[row] for column in forecast(graph, matchups)]
     assert list(alone) == pytest.approx(among, abs=5e-3, rel=0.01, nan_ok=True)
 
@@ -51,7 +51,7 @@ def test_a_forecast_depends_neither_on_later_games_nor_on_other_questions(seed, 
 @given(seed=st.integers(0, 999))
 def test_both_sides_see_the_same_game(seed):
     graph = small(seed)
-    first, second, site, day, cutoff = matchups = walk(graph)
+    first, second, site, day, cutoff, _ = matchups = walk(graph)
     one = forecast(graph, matchups)
     other = forecast(graph, Matchups(second, first, -site, day, cutoff))
     assert one.win + one.draw + other.win == pytest.approx(1)

@@ -38,7 +38,7 @@ def test_chances_averaged_over_draws_are_the_forecast(days):
     expected = forecast(graph, Matchups(FIRST, SECOND, SITE, day, np.full(4, np.inf)))
     win, draw, _ = belief.chances(FIRST, SECOND, SITE, gap).mean(axis=1)
     assert [*win, *draw] == pytest.approx([*expected.win, *expected.draw], abs=0.004)
-    outcome, margin = belief.play(FIRST, SECOND, SITE, gap, random)
+    outcome, margin, _ = belief.play(FIRST, SECOND, SITE, gap, random)
     assert (outcome == 1).mean(axis=0) == pytest.approx(expected.win, abs=0.01)
     assert (outcome == 0).mean(axis=0) == pytest.approx(expected.draw, abs=0.01)
     assert margin.mean(axis=0) == pytest.approx(expected.margin, abs=0.3)
