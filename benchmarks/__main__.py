@@ -27,7 +27,7 @@ SPEED = (
     "commands",
 )
 QUALITY = ("published", "trust", "forecasts", "selection", "odds", "brackets", "wrestling")
-QUALITY += ("rules", "real")
+QUALITY += ("rules", "real", "scores")
 
 
 def table(rows: list[Comparison]) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """What one fit learns of its window's circumstances: their terms, and what a long match does."""
 
 import numpy as np
+from scipy.special import softmax
 
 from graphrank.core.sparse import Bools, Floats, Ints
 from graphrank.ratings.matchups import Matchups
@@ -11,7 +12,8 @@ from graphrank.ratings.strength.window import Window
 USUAL_VARIANCE = 0.02  # of the slopes on age, and at first of the other terms
 # Those that the terms of starters or conditions may have, all as likely. The least mean "none".
 VARIANCES = np.geomspace(1e-5, 0.3, 32)
-LENGTH_POWER, LENGTH_POWER_SD = 0.5, 0.4  # luck evens out with the root of a match's length
+# Luck evens out with the root of a match's length, unless the column means nothing.
+LENGTH_POWERS = np.array([0, 0.5])
 
 
 class Terms:
@@ -35,7 +37,7 @@ class Terms:
         told = np.sort(window.length[games][window.length[games] > 0])
         self.usual_length = float(told[len(told) // 2]) if len(told) and not is_pace else 0.0
         self.lengths = np.where(window.length[games] > 0, window.length[games], self.usual_length)
-        self.length_power = LENGTH_POWER
+        self.length_power = float(LENGTH_POWERS.mean())
 
     @property
     def sureness(self) -> Floats:
@@ -53,15 +55,15 @@ class Terms:
                 squares = (self.values[span] * (shown + 1 / self.variances[span])) ** 2 / noise
                 widened = 1 + np.outer(VARIANCES, shown)
                 evidence = VARIANCES * ((1 / widened) @ squares) - np.log(widened).sum(axis=1)
-                weights = np.exp((evidence - evidence.max()) / 2)
-                self.variances[span] = np.average(VARIANCES, weights=weights)
+                self.variances[span] = VARIANCES @ softmax(evidence / 2)
 
     def learn_length_power(self, lead: Floats, decided: Bools) -> None:
-        """A Newton step on who won. Margins would mislead, as longer matches have wider ones."""
+        """Take the posterior mean, by who won. Longer matches have wider margins anyway."""
         sway = self._longer(self.lengths) * lead * decided
         surprise, removed = truncated(-lead, np.full(len(lead), EDGE))
-        slope = sway @ surprise + (LENGTH_POWER - self.length_power) / LENGTH_POWER_SD**2
-        self.length_power += float(slope / (sway**2 @ removed + LENGTH_POWER_SD**-2))
+        away = LENGTH_POWERS - self.length_power
+        evidence = sway @ surprise * away - sway**2 @ removed * away**2 / 2
+        self.length_power = float(LENGTH_POWERS @ softmax(evidence))
 
     def stretch(self, length: Floats) -> Floats | float:
         """The factor by which a match of each length widens a lead."""
