@@ -15,7 +15,7 @@ from graphrank.store.database import connect
 from tests.cypher.cup import empty_graph
 
 ROOT = Path(__file__).parents[2]
-EMPTY = "stale-pools", "edits", "bridge-games"
+EMPTY = "stale-pools", "edits", "bridge-games", "starters"
 BYSTANDERS = 5_000
 PADDING = """
 UNWIND range(1, $count) AS i

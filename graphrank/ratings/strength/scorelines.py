@@ -101,20 +101,22 @@ class Chances(NamedTuple):
     second: Floats
     scale: Floats  # by outcome and game
 
-    def every(self) -> Floats:
+    def every(self) -> np.ndarray:
         """By game and scoreline."""
         scale = np.tensordot(self.scale, self.lines.outcomes, (0, 0)) * self.lines.law
-        return (scale * self.first[:, :, None] * self.second[:, None]).reshape(len(scale), -1)
+        return np.reshape(scale * self.first[:, :, None] * self.second[:, None], (len(scale), -1))
 
     def mean(self, values: Ints) -> Floats:
         return np.asarray((self.scale * self.lines.sums(self.first, self.second, values)).sum(0))
 
-    def at(self, scores: Ints) -> Floats:
+    def at(self, scores: Ints) -> np.ndarray:
         """One for each game. A score beyond the table counts as its last."""
         outcome, games = 1 - np.sign(scores[0] - scores[1]), np.arange(len(self.first))
         one, other = np.minimum(scores, len(self.lines.counts) - 1 - (scores < scores[::-1]))
         tilt = self.first[games, one] * self.second[games, other]
-        return np.maximum(self.scale[outcome, games] * self.lines.law[one, other] * tilt, NEVER)
+        return np.asarray(self.scale[outcome, games] * self.lines.law[one, other] * tilt).clip(
+            NEVER
+        )
 
 
 def reach(higher: Ints) -> int:
