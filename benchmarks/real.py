@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Iterator
+from functools import partial
 
 import polars as pl
 
 import graphrank
-from benchmarks.harness import GRAPHRANK, Options, process
+from benchmarks.harness import GRAPHRANK, Options, best_of, process
 from benchmarks.processes import EVALICA, SCRIPT
+from benchmarks.service import get, serving
 
 SETS = {
     "Premier League 2022-23": (["soccer-football-data/epl*22*23*.csv"], None),
@@ -43,5 +45,7 @@ def run(options: Options) -> Iterator[pl.DataFrame]:
             "evalica": [EVALICA, "-i", pairs, "-o", "/dev/stdout", "pairwise", "elo"],
         }
         seconds = {name: process(words, sink, REPEATS)[0] for name, words in commands.items()}
+        with serving(*source) as (host, _):
+            seconds["first page"], _ = best_of(partial(get, host, "/"), 1)
         rows.append({"data": title} | {name: round(time, 1) for name, time in seconds.items()})
     yield pl.DataFrame(rows)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPConnection
-from pathlib import Path
 from urllib.parse import urlencode
 
 import polars as pl
@@ -38,9 +37,9 @@ def run(options: Options) -> Iterator[Comparison | pl.DataFrame]:
 
 
 @contextmanager
-def serving(file: Path) -> Iterator[tuple[str, psutil.Process]]:
+def serving(*words: object) -> Iterator[tuple[str, psutil.Process]]:
     """The host and port of a service of our own, and its process."""
-    command = [GRAPHRANK, "serve", file, "--port", "0"]
+    command = [GRAPHRANK, "serve", *map(str, words), "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             said = next(line for line in process.stderr if line.startswith("Serving at"))

@@ -168,6 +168,16 @@ class Findings:
         tables = self._ask("news", pools, since=since).tables
         return days | {name: table.to_dicts() for name, table in tables.items()}
 
+    def sides(self) -> dict[tuple[str, str], Json]:
+        """Teams' attacks and defences with their ranks, by division and id. They need scores."""
+        method = self.spec.text if self.spec.method.name == DEFAULT_METHOD else DEFAULT_METHOD
+        ranking = self._ask("rank", self.pools, method=method, scores=True)
+        rows = ranking.with_columns(
+            attack_rank=pl.col("attack").rank("min", descending=True).over("division"),
+            defence_rank=pl.col("defence").rank("min").over("division"),
+        )
+        return {(row["division"], row["id"]): row for row in rows.drop_nulls("attack").to_dicts()}
+
     def schools(self) -> Any:
         return self._ask("duals", self.pools)
 

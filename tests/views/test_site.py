@@ -107,7 +107,8 @@ def test_the_front_page_has_the_table_the_ranking_the_results_and_the_fixtures(v
     day, host, guest, scored, conceded = last.row(0)
     assert f"{day.day} {day:%b %Y} {host} {scored}\N{EN DASH}{conceded} {guest}" in words(front)
     game = graphrank.predict(football).row(0, named=True)
-    assert f"{game['first']} {game['second']} {game['win']:.0%} draw" in words(card(front, "next"))
+    score = f"{game['first_score']:.1f}\N{EN DASH}{game['second_score']:.1f}"
+    assert f"{game['first']} {score} {game['second']} {game['win']:.0%} draw" in words(front)
     assert f'<rect class="win" width="{100 * game["win"]:.1f}%"' in front
     assert not re.search(r"\b(sd|component|rank without)\b", words(front))
 
@@ -119,8 +120,11 @@ def test_a_teams_page_has_its_games_its_history_and_its_reasons(vale, football):
     days = [f"{day.day} {day:%b %Y}" for day in played["date"].sort(descending=True)]
     assert [row[0] for row in cells(card(own, "results"))[1:]] == days
     assert card(own, "next").count(">Hollin</a>") == card(own, "next").count('class="bar"') == 4
-    rank = graphrank.rank(football).filter(name="Hollin")["rank"].item()
-    assert re.search(rf"Hollin is {rank}\w\w of 10", words(card(own, "reasons")))
+    row = graphrank.rank(football, scores=True).row(
+        by_predicate=pl.col("id") == "hollin", named=True
+    )
+    assert re.search(rf"Hollin is {row['rank']}\w\w of 10", words(card(own, "reasons")))
+    assert f"would score {row['attack']:.2f} and concede {row['defence']:.2f}" in own
 
     ((_, _, (dates, ranks)),) = json.loads(re.search(r'json">(.*?)</script>', own)[1])
     eve = datetime.date.fromisoformat(dates[5]) + datetime.timedelta(1)
@@ -131,9 +135,7 @@ def test_a_teams_page_has_its_games_its_history_and_its_reasons(vale, football):
 
 def test_the_news_says_which_days_it_is_of(football):
     front = page(site_of(football, said={"before": "2025-04-20"}))
-    last = (
-        graphrank.read(football).table.filter(pl.col("date") < pl.date(2025, 4, 20))["date"].max()
-    )
+    last = datetime.date(2025, 4, 19)  # a Saturday's round
     first = last - datetime.timedelta(6)
     assert f"from {first.day} {first:%b %Y} to {last.day} {last:%b %Y}" in card(front, "movers")
     assert f"ranks are from before {first.day} {first:%b %Y}" in card(front, "upsets")
@@ -154,7 +156,7 @@ def test_a_season_cut_short_has_odds_or_says_why_not(football):
 def test_between_seasons_the_fixtures_and_the_odds_are_of_the_next(write):
     rows = "2024,2024-05-01,Ash,Elm,2,0 2024,2024-05-08,Elm,Ash,1,1 2025,2025-05-01,Ash,Oak,,"
     front = page(site_of(write(f"season,date,home,away,home_score,away_score {rows}")))
-    assert "1 May 2025 Ash Oak" in words(card(front, "next"))
+    assert re.search("1 May 2025 Ash .*Oak", words(card(front, "next")))
     assert "Season odds for 2025" in front
 
 
