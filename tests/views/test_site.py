@@ -92,6 +92,7 @@ def test_the_front_page_has_the_table_the_ranking_the_results_and_the_fixtures(v
         *[("down", "down")] * 2,
     ]
     assert "Bexcombe : 1 deducted" in words(front)
+    assert cells(card(page(vale, "table"), "table"))[1][-2] == table["tiebreak"][0]
 
     ranking = graphrank.rank_intervals(football)
     heading, *rows = cells(card(front, "ranking"))
