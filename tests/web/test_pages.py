@@ -147,7 +147,7 @@ def test_a_page_and_an_embed_renew_and_keep_the_sort_and_the_search(visit, servi
 
 
 def test_pages_come_from_neo4j_and_notice_that_the_service_stops(
-    database, serving, visit, football
+    database, serving, visit, football, eventually
 ):
     graphrank.load(football, rules={"zones": {"down": 10}}, recompute=False)
     with serving("--title", "Our league") as client:
@@ -157,6 +157,7 @@ def test_pages_come_from_neo4j_and_notice_that_the_service_stops(
         expect(page.locator("#table tr.down")).to_have_count(1)
         page.locator("#table").get_by_role("link", name="Hollin").click()
         expect(page.locator("#results tbody tr")).to_have_count(14)
+        eventually(lambda: client.get("/api/list").json()[0]["scores"] == "fresh")
         graphrank.query("MATCH (:Team {name: 'Hollin'})-[g]-() WITH g LIMIT 1 DELETE g", write=True)
         expect(page.locator("#results tbody tr")).to_have_count(13)
     expect(page.locator("#status")).to_contain_text("The server is not answering")
