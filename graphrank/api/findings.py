@@ -37,7 +37,7 @@ from graphrank.views.pages.titles import for_people
 
 USUAL_METHODS = ("massey", "elo", "colley", "rpi", "pagerank")
 WRESTLING_METHODS = ("pagerank", "pagerank-dpd", "elo", "colley", "rpi-product")
-EARLIER_DAYS, TIMELINE_WORK = 19, 40_000_000
+EARLIER_DAYS, TIMELINE_WORK = 19, 20_000_000
 GROUPS = ("conference", "school")
 Pools = tuple[Pool, ...]
 

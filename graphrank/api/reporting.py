@@ -32,7 +32,7 @@ from graphrank.views.pages.rendering import packed
 
 MOST_SEASONS, MOST_GAMES = 5, 10_000  # up to which earlier seasons are added
 MOST_PAGES, MOST_RESULTS = 8_000, 120_000  # of competitors, and on their pages
-MOST_GROUPS = 400
+MOST_GROUPS = 500
 LETTERS_PACKED_TOGETHER = 1_000_000
 
 
