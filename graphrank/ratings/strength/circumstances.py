@@ -112,9 +112,13 @@ class Labelled:
 
 
 class Ageing:
-    """Slopes on age and on its square, by which the young improve and the old decline."""
+    """Slopes on age and on its square, by which the young improve and the old decline.
 
-    size = 2
+    Only the best play when very young or old, which would hide that. So the square of the age at
+    one's first game has a slope too.
+    """
+
+    size = 3
 
     def __init__(self, ages: Floats, who: Ints, sign: Floats, day: Floats) -> None:
         # A competitor's first age tells its birth, so that no later game changes it.
@@ -132,9 +136,10 @@ class Ageing:
         return np.pad(added, (0, size - len(added)))
 
     def _curve(self, who: Ints, day: Floats | float) -> Floats:
-        age = np.where(self._since[who] <= day, (day - self._born[who]) / YEAR, PRIME)
-        beyond = np.clip((age - PRIME) / AGE_UNIT, -4, 4)
-        return np.array([beyond, beyond**2])
+        since = np.minimum(self._since[who], day)
+        ages = (np.array(np.broadcast_arrays(day, since)) - self._born[who]) / YEAR
+        now, first = np.clip((ages - PRIME) / AGE_UNIT, -4, 4) * (self._since[who] <= day)
+        return np.array([now, now**2 - first**2, first**2])
 
 
 class Tally:
