@@ -11,7 +11,7 @@ from scipy.special import gammaln
 from graphrank.core.sparse import Floats, Ints, totals
 
 PRIOR_GAMES = 3
-DOUBT = 8  # over the games, the square of two standard errors of the logarithm of a variance
+DOUBT = 8  # two standard errors squared, of a figure whose variance is 2
 RACE_GAMES = 8  # if so many winners have all reached one score, that score ends a game
 TILTS, LEAST_VARIANCE = 3, 0.05
 NEVER = 1e-9  # the chance of a scoreline that should not have occurred
@@ -128,6 +128,6 @@ def reach(higher: Ints) -> int:
 def _ratio(seen: Floats, expected: Floats) -> Floats:
     """Seen over expected, shrunk to 1 unless the counts differ by more than chance explains."""
     weights = 1 / (expected + 1)
-    by_chance = np.sqrt(2 * np.square(weights * expected).sum())
+    by_chance = np.sqrt(DOUBT * np.square(weights * expected).sum())
     excess = max(weights @ ((seen - expected) ** 2 - seen) - by_chance, 0) / (weights @ expected**2)
     return np.asarray((seen * excess + 1) / (expected * excess + 1))

@@ -13,6 +13,7 @@ from graphrank.numerics.laplacian import Solution, conjugate_gradients
 from graphrank.ratings.strength.prior import HOSTING, ISLAND_STIFFNESS, Levels
 from graphrank.ratings.strength.terms import Terms
 
+AT_ONCE = 1_024  # competitors, whose blocks stay in the processor's cache
 TOLERANCE = 0.07  # of one solve, as a share of what is left to correct
 
 
@@ -121,10 +122,11 @@ def posterior_blocks(own: Floats, told: Floats) -> Floats:
     It is indexed by period, period and competitor.
     """
     blocks = np.repeat(own[:, :, None], told.shape[1], axis=2)
-    for period, precision in enumerate(told):
-        gain = blocks[period] * np.sqrt(precision / (1 + precision * blocks[period, period]))
-        for row, amount in zip(blocks, gain, strict=True):
-            row -= amount * gain
+    for start in range(0, told.shape[1], AT_ONCE):
+        some = blocks[:, :, start : start + AT_ONCE]
+        for period, precision in enumerate(told[:, start : start + AT_ONCE]):
+            gain = some[period] * np.sqrt(precision / (1 + precision * some[period, period]))
+            some -= gain[:, None] * gain
     return blocks
 
 
