@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from graphrank.core.interface import spelt_out
 
-NO_SCORES = "{} needs the scores of the games, and too many have none. Add them, or leave it out."
+NO_SCORES = (
+    "{} needs the scores of the games, and too many have none, or the method ignores margins. "
+    "Add them, or leave it out."
+)
 NOTHING_RATED = "No game can be rated: all are forfeits or have weight 0."
 
 

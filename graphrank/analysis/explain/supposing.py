@@ -140,7 +140,7 @@ def _imagined(games: Games, result: Result, place: Place) -> pl.DataFrame:
 
 def _usual_figures(played: pl.DataFrame, drawn: bool) -> dict[str, Any]:
     """A median game's scores and box score, since many methods read nothing else."""
-    figures = pl.col("^(winner|loser)_.*$", "margin")
+    figures = pl.col("^(winner|loser)_.*$", "margin").exclude("^.*_(starter|age)$")
     usual = played.filter(~pl.col("drawn")).select(figures.quantile(0.5, "lower"))
     row = usual.row(0, named=True)
     if row["margin"] is not None and row["loser_score"] is not None:

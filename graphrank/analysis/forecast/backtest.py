@@ -130,15 +130,15 @@ def _predict(task: tuple[Games, Spec]) -> pl.DataFrame:
     played = games.table.filter(pl.col("cutoff").is_not_null()).with_columns(sign=sign)
     asked = turned(played.rename(winner_first), played["sign"] < 0).with_columns(played["sign"])
     days = [asked[name].to_physical().to_numpy().astype(np.float64) for name in ("date", "cutoff")]
-    told = asked.select("site", *(name for name in CIRCUMSTANCES if name in asked.columns))
+    told = asked if CIRCUMSTANCES.keys() & asked.columns else None
     first, second, site = (asked[name].to_numpy() for name in (*ENDS, "site"))
     matchups = Matchups(first, second, site, days[0], days[1], told)
     scores = asked.select(EXPECTED).to_numpy().T
     lead = pl.when("drawn").then(0).otherwise("sign")
-    is_shown = asked.select((pl.col(EXPECTED[0]) - pl.col(EXPECTED[1])).sign().eq_missing(lead))
+    is_shown = np.sign(scores[0] - scores[1]) == asked.select(lead).to_series().to_numpy()
 
     def judged(scoring: Scoring, own: Matchups, rows: Ints) -> dict[str, Floats | pl.Series]:
-        is_known = is_shown.to_series().gather(rows).to_numpy() & scoring.is_exact
+        is_known = is_shown[rows] & scoring.is_exact
         chance = scoring.chance_of(own, np.where(is_known, scores[:, rows].clip(0), 0))
         return {"score_chance": np.where(is_known, chance, np.nan)}
 

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from graphrank.core.games import COMPETITORS
 from graphrank.core.graph import Floats, Graph, Ints
 from graphrank.core.players import PLAYERS
 from graphrank.core.progress import progress
+from graphrank.core.threads import together
 from graphrank.ratings.matchups import Forecast, Matchups
 from graphrank.ratings.rating import Rating
 from graphrank.ratings.strength import odds, parts
@@ -20,6 +22,7 @@ from graphrank.ratings.strength.fit import Fit
 from graphrank.ratings.strength.posterior import Posterior
 from graphrank.ratings.strength.window import Roster, Window
 
+MANY_NODES = 3_000  # whose arrays are long enough for threads to work side by side
 FEW_GAMES = 1_000  # are quickly fitted afresh, which gives a history the very digits of `rank`
 
 
@@ -63,8 +66,19 @@ def stages(
     graph: Graph, cutoffs: Floats, *, margins: bool = True, carry: bool = True
 ) -> Iterator[Rating]:
     """The scores before each of these ascending days."""
-    for belief in beliefs_before(graph, cutoffs, margins=margins, carry=carry):
-        yield Rating(belief.mean * belief.has_played, belief.fit.converged)
+
+    def follow(days: Floats) -> list[Rating]:
+        ratings = []
+        for belief in beliefs_before(graph, days, margins=margins, carry=carry):
+            ratings.append(Rating(belief.mean * belief.has_played, belief.fit.converged))
+            advance(1)
+        return ratings
+
+    # Each fit starts from the one before, so the days are shared out in two long runs.
+    halves = np.array_split(cutoffs, 2 if graph.size > MANY_NODES else 1)
+    with progress("Replaying", len(cutoffs)) as advance:
+        runs = together(math.inf, *(partial(follow, days) for days in halves[::-1]))
+    return chain(*runs[::-1])
 
 
 def beliefs_before(

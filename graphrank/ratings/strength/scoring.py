@@ -29,7 +29,7 @@ QUANTILES = 512  # the scorelines of each outcome that a simulation deals out
 
 def has_scores(fit: Fit) -> bool:
     told = ~np.isnan(fit.window.scores[0, fit.games])
-    return bool(told.any() and told.mean() >= SHARE_WITH_SCORES)
+    return bool(fit.scale.has_scores and told.mean() >= SHARE_WITH_SCORES)
 
 
 class Scoring:

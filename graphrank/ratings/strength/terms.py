@@ -55,7 +55,9 @@ class Terms:
                 squares = (self.values[span] * (shown + 1 / self.variances[span])) ** 2 / noise
                 widened = 1 + np.outer(VARIANCES, shown)
                 evidence = VARIANCES * ((1 / widened) @ squares) - np.log(widened).sum(axis=1)
-                self.variances[span] = VARIANCES @ softmax(evidence / 2)
+                # Half a step, since each term is judged alone, and together they overshoot.
+                best = VARIANCES @ softmax(evidence / 2)
+                self.variances[span] = np.sqrt(self.variances[span] * best)
 
     def learn_length_power(self, lead: Floats, decided: Bools) -> None:
         """Take the posterior mean, by who won. Longer matches have wider margins anyway."""

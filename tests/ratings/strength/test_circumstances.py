@@ -93,6 +93,11 @@ def test_a_backtest_gives_the_chances_of_predict(games):
     assert walked["win"].to_list() == pytest.approx(fresh["win"].to_list(), abs=0.005)
 
 
+def test_a_supposed_game_needs_no_starter(games):
+    moved = graphrank.what_if(games, ["T00>T01"]).filter(name="T00")
+    assert moved["score"][0] != graphrank.rank(games).filter(name="T00")["score"][0]
+
+
 def test_names_and_the_order_of_rows_change_nothing():
     table = league(rounds=30, clay=ON_CLAY)
     other = table.sample(fraction=1, shuffle=True, seed=1).with_columns(

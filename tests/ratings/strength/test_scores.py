@@ -152,6 +152,8 @@ def test_questions_that_the_scores_cannot_answer_are_refused(football):
             graphrank.predict(bare, "A", "C", **asked)
     with pytest.raises(InputError, match="needs the scores"):
         graphrank.rank(bare, scores=True)
+    with pytest.raises(InputError, match="ignores margins"):
+        graphrank.predict(football, "T0", "T1", "strength:margins=false", total=2.5)
     judged = bare.with_columns(winner_score=195.25, loser_score=193.875)
     with pytest.raises(InputError, match="too many values"):
         graphrank.predict(judged, "A", "C", scores=True)
