@@ -132,7 +132,7 @@ class Fit:
         self.messages[:, here] = earlier.messages[:, there]
 
     def _weigh(self) -> None:
-        self._own = np.tensordot(self.variances, self._correlations, 1)
+        self._own = self._correlations.T @ self.variances
         self.stiffness = self.system.levels.precisions(self.variances.sum(), self.group_variances)
         system = self.system
         told = totals(self.cell.ravel(), self.messages.ravel(), system.terms.stop)
@@ -199,9 +199,9 @@ class Fit:
         pulls = self.pulls / math.sqrt(self.noise)
         shares = terms @ pulls  # of the own parts, in each term
         expected = np.diag(told.sum(axis=1)) - np.einsum("kn,kln,ln->kl", told, self.blocks, told)
-        slope = (np.tensordot(shares, pulls) - np.tensordot(terms, expected)) / 2
+        slope = ((shares * pulls).sum(axis=(1, 2)) - (terms * expected).sum(axis=(1, 2))) / 2
         responses = [told * (share - each_times(self.blocks, told * share)) for share in shares]
-        curvature = np.tensordot(shares, responses, ((1, 2), (1, 2))) / 2
+        curvature = shares.reshape(len(terms), -1) @ np.reshape(responses, (len(terms), -1)).T / 2
         curvature += np.diag(LOG_VARIANCE_SD**-2 + np.maximum(-slope, 0))
         slope -= np.log(self.variances / self._usual) / LOG_VARIANCE_SD**2
         step = np.linalg.solve(curvature, slope)

@@ -89,7 +89,12 @@ class Levels:
         hosting = totals(who.ravel(), hosted.ravel(), size) / (degree + FEW_GAMES)
         rarity = 1 / (np.maximum(self._weeks, 1) + 1)
         signs = np.column_stack([hosting - self.mean(hosting), rarity - self.mean(rarity)])
-        self.effects = csr_array(hstack([_groups(window, games, faded), csr_array(signs)]))
+        self.effects = csr_array(signs)
+        if window.groups.shape[1]:
+            self.effects = csr_array(hstack([_groups(window, games, faded), self.effects]))
+        self.transposed = self.around.T, self.effects.T, self.islands.T
+        self.squares = [with_values(each, each.data**2) for each in self.transposed[:2]]
+        self.island_squares = (degree / volume[island]) ** 2
 
     def mean(self, values: Floats) -> float:
         """Over those who have played."""
@@ -107,8 +112,6 @@ class Levels:
 
 def _groups(window: Window, games: slice, faded: Floats) -> csr_array:
     """Each competitor's share in each named group, by where it has played most lately."""
-    if not window.groups.shape[1]:
-        return csr_array((window.size, 0))
     nodes, recent = window.members.shape[0], faded**4
     played = totals(window.winner[games], recent, nodes) + totals(
         window.loser[games], recent, nodes

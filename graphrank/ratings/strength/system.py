@@ -35,17 +35,16 @@ class System:
         starts = np.arange(0, columns.size + 1, len(cell) + 1, dtype=np.int32)
         entries = np.column_stack([*sign, site]).ravel(), columns.ravel(), starts
         self.design = csr_array(entries, (len(site), self.unknowns))  # a row for each game
-        self._squares = levels.around.power(2), levels.effects.power(2)
         self.determined = np.zeros(0)  # the share of each group's effect that the games determine
         self._at_home = np.square(site)
-        self._transposed = self.design.T, levels.around.T, levels.effects.T
+        self._transposed = self.design.T
 
     def level(self, unknowns: Floats) -> Floats:
         around = self.levels.around @ unknowns[self.standings]
         return np.asarray(around + self.levels.effects @ unknowns[self.coefficients])
 
     def forces(self, on_games: Floats) -> Floats:
-        return np.asarray(self._transposed[0] @ on_games)
+        return np.asarray(self._transposed @ on_games)
 
     def solve(
         self,
@@ -66,9 +65,8 @@ class System:
         `slopes` are the prior means of the last unknowns.
         """
         levels, (_, size), later = self.levels, self.shape, slice(self.standings.start, None)
-        _, around_transposed, effects_transposed = self._transposed
-        sureness = terms.sureness
-        inverse, held = np.linalg.inv(own), ISLAND_STIFFNESS * levels.islands.T
+        around_transposed, effects_transposed, islands_transposed = levels.transposed
+        inverse, sureness = np.linalg.inv(own), terms.sureness
 
         def from_prior(values: Floats) -> Floats:
             around = levels.around @ values[self.standings]
@@ -77,7 +75,8 @@ class System:
             on_level, on_later = on_abilities.sum(axis=0), stiffness * values[later]
             on_later[:size] -= stiffness[:size] * around
             on_later[:size] -= around_transposed @ (on_level + on_later[:size])
-            on_later[:size] += np.asarray(held @ (levels.islands @ values[self.standings]))
+            held = ISLAND_STIFFNESS * (levels.islands @ values[self.standings])
+            on_later[:size] += islands_transposed @ held
             on_later[size:-1] -= effects_transposed @ on_level
             on_terms = values[self.terms] / terms.variances
             return np.concatenate([on_abilities.ravel(), on_terms, on_later])
@@ -94,9 +93,9 @@ class System:
         follows = np.einsum("kln,l->kn", blocks, inverse.sum(axis=0))
         holds = inverse.sum(axis=0) @ (1 - follows)
         diagonal = stiffness.copy()
-        diagonal[:size] += (stiffness[:size] + holds) @ self._squares[0]
-        diagonal[:size] += held.power(2) @ np.full(held.shape[1], 1 / ISLAND_STIFFNESS)
-        diagonal[size:-1] += holds @ self._squares[1]
+        diagonal[:size] += levels.squares[0] @ (stiffness[:size] + holds)
+        diagonal[:size] += ISLAND_STIFFNESS * levels.island_squares
+        diagonal[size:-1] += levels.squares[1] @ holds
         diagonal[-1] += precision @ self._at_home
         self.determined = 1 - (stiffness / diagonal)[size:HOSTING]
 
