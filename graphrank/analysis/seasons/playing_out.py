@@ -18,7 +18,7 @@ from graphrank.core.progress import progress
 from graphrank.core.threads import together
 from graphrank.ratings.matchups import Matchups
 from graphrank.ratings.strength.posterior import Posterior
-from graphrank.ratings.strength.scoring import dealt
+from graphrank.ratings.strength.scoring import Dealer
 
 MOST_TEAMS = 1_000
 MOST_GAMES_PLAYED = 500_000_000  # in all runs together, which take about a minute
@@ -95,8 +95,8 @@ class Season:
             margin = np.where(margin, margin, outcome)
         scores = np.fmax([margin, -margin], 0)
         if self._scorelines:
-            quantiles, lead, sd = self._scorelines
-            scores = dealt(quantiles, outcome, performance, lead, sd, self.belief.draw_width)
+            dealer, lead, sd = self._scorelines
+            scores = dealer.deal(outcome, performance, lead, sd, self.belief.draw_width)
         results = self._with_details(outcome, scores, random)._replace(site=site)
         table = self.league.table_after(results, lots=random.random(abilities.shape))
         reached = np.zeros((0, *abilities.shape), bool)
@@ -107,8 +107,8 @@ class Season:
         return Endings(table.place, table.in_division, table.points, wins, outcome, reached)
 
     @cached_property
-    def _scorelines(self) -> tuple[Floats, Floats, Floats] | None:
-        """For `dealt`, if the games have scores."""
+    def _scorelines(self) -> tuple[Dealer, Floats, Floats] | None:
+        """If the games have scores, a dealer, with the `lead` and `sd` that it needs."""
         if self.fixtures.is_empty() or not (scoring := self.belief.scoring()):
             return None
         (first, second), site = self.sides, self.fixtures["site"].to_numpy()
@@ -116,7 +116,7 @@ class Season:
         matchups = Matchups(self.nodes[first], self.nodes[second], site, day, day)
         lead, _, _, sd = self.belief.outlook(matchups)
         lead += self.belief.home_wins * site
-        return scoring.quantiles(matchups), lead[:, None], sd[:, None]
+        return scoring.dealer(matchups), lead[:, None], sd[:, None]
 
     def _with_details(self, outcome: Ints, scores: Floats, random: np.random.Generator) -> Results:
         """A new game's overtime and tries are those of random earlier ones."""

@@ -14,7 +14,6 @@ from graphrank.analysis.seasons.places import league_table, placed
 from graphrank.analysis.tournaments.formats import Format, Group, Match, Reseeding, Slot, Wildcards
 from graphrank.analysis.tournaments.odds import Odds
 from graphrank.core.graph import Bools, Floats, Ints
-from graphrank.ratings.strength.scoring import dealt
 from graphrank.rules.keys import FIGURES
 
 SLOTS_AT_ONCE = 4_000_000
@@ -165,12 +164,10 @@ class Chance:
         gap = self._errors[first] - self._errors[second] + self._luck(len(first), self.count)
         performance, width = gap + (low + high) / 2, (high - low) / 2
         outcome = (np.sign(performance) * (np.abs(performance) >= width)).astype(np.int8)
-        if (
-            quantiles := self.odds.quantiles(first, second, np.broadcast_to(cells[0], len(first)))
-        ) is None:
+        if not (dealer := self.odds.dealer(first, second, np.broadcast_to(cells[0], len(first)))):
             return np.fmax([outcome, -outcome], 0.0)
         sd = np.hypot(1, self.odds.doubt[first, second])[:, None]
-        return dealt(quantiles, outcome, performance, (low + high) / 2, sd, width)
+        return dealer.deal(outcome, performance, (low + high) / 2, sd, width)
 
     def _luck(self, *shape: int) -> Floats:
         return np.asarray(self.random.standard_normal(shape, np.float32))

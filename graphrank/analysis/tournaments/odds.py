@@ -23,6 +23,7 @@ from graphrank.core.narrowing import pools_of, select_pools
 from graphrank.core.notes import warn
 from graphrank.ratings.matchups import Matchups
 from graphrank.ratings.spec import Spec
+from graphrank.ratings.strength.scoring import Dealer
 
 SURE = 1e-15
 NODES, WEIGHTS = hermegauss(24)
@@ -39,12 +40,12 @@ class Odds:
     spread: float  # of the performances that those came from, in the same unit
     belief: Belief | None = None  # of the entrants, for their scores
 
-    def quantiles(self, first: Ints, second: Ints, site: Ints) -> Floats | None:
-        """`Scoring.quantiles` of these meetings, if the games have scores."""
+    def dealer(self, first: Ints, second: Ints, site: Ints) -> Dealer | None:
+        """Of these meetings' scores, if the games have any."""
         if self.belief is None or not (scoring := self.belief.posterior.scoring()):
             return None
         nodes, undated = self.belief.nodes, np.full(len(first), np.nan)
-        return scoring.quantiles(Matchups(nodes[first], nodes[second], site, undated, undated))
+        return scoring.dealer(Matchups(nodes[first], nodes[second], site, undated, undated))
 
     @cached_property
     def decided(self) -> Floats:

@@ -10,10 +10,10 @@ from scipy.special import gammaln
 
 from graphrank.core.sparse import Floats, Ints, totals
 
-PRIOR_GAMES = 3
+PRIOR_GAMES = 3  # that vary as Poisson counts do
 DOUBT = 8  # two standard errors squared, of a figure whose variance is 2
 RACE_GAMES = 8  # if so many winners have all reached one score, that score ends a game
-TILTS, LEAST_VARIANCE = 3, 0.05
+TILTS, LEAST_VARIANCE = 3, 0.05  # Newton steps towards the expected margin, and their damping
 NEVER = 1e-9  # the chance of a scoreline that should not have occurred
 
 
@@ -27,7 +27,7 @@ class Scorelines:
 
     def __init__(self, scores: Ints, margin: Floats, total: Floats, weight: Floats) -> None:
         higher, lower = scores
-        self.counts = counts = np.arange(reach(higher))
+        self.counts = counts = np.arange(max(reach(higher), higher.max() + 1))
         self.first, self.second = first, second = np.meshgrid(counts, counts, indexing="ij")
         self.outcomes = np.array([first > second, first == second, first < second])
         self._mean = mean = float(np.average(total, weights=weight))
@@ -40,9 +40,8 @@ class Scorelines:
 
         both, ways = first + second, gammaln(np.arange(2 * len(counts)) + 1)
         rate = max(mean + (1 - 1 / of_total) / 2, mean / 4)  # a power moves the mean
-        split = np.exp(
-            of_split * (ways[both // 2] + ways[(both + 1) // 2] - ways[first] - ways[second])
-        )
+        even = ways[both // 2] + ways[(both + 1) // 2]
+        split = np.exp(of_split * (even - ways[first] - ways[second]))
         of_both = of_total * (np.arange(len(ways)) * np.log(rate) - ways)
         shares = np.exp(of_both - of_both.max())[:-1] / totals(both.ravel(), split.ravel())
         self.law = np.maximum(split * shares[both], 1e-100)
@@ -80,16 +79,14 @@ class Scorelines:
         if len(reached := higher[higher > lower]) >= RACE_GAMES and not np.ptp(reached):
             self.law *= (labels[0] == reached[0]) | (labels[0] == labels[1])
         expected = np.zeros((size, size))
-        for law, own in zip(
-            self.outcomes * self.law, (higher > lower, higher == lower), strict=False
-        ):
+        for outcome, own in enumerate([higher > lower, higher == lower]):
+            law = self.outcomes[outcome] * self.law
             one, other = first[own], second[own]
             expected += law * (one.T * (weight[own] / (one @ law * other).sum(axis=1)) @ other)
         seen = totals(higher * size + lower, weight, size**2)
         for label in labels[0] - labels[1], *labels, labels[0] * size + labels[1]:
-            bend = _ratio(totals(label.ravel(), seen), totals(label.ravel(), expected.ravel()))[
-                label
-            ]
+            sums = (totals(label.ravel(), each.ravel()) for each in (seen, expected))
+            bend = _ratio(*sums)[label]
             expected, self.law = expected * bend, self.law * bend
 
 
@@ -114,12 +111,11 @@ class Chances(NamedTuple):
         outcome, games = 1 - np.sign(scores[0] - scores[1]), np.arange(len(self.first))
         one, other = np.minimum(scores, len(self.lines.counts) - 1 - (scores < scores[::-1]))
         tilt = self.first[games, one] * self.second[games, other]
-        return np.asarray(self.scale[outcome, games] * self.lines.law[one, other] * tilt).clip(
-            NEVER
-        )
+        chance = self.scale[outcome, games] * self.lines.law[one, other] * tilt
+        return np.asarray(np.maximum(chance, NEVER))
 
 
-def reach(higher: Ints) -> int:
+def reach(higher: Ints | Floats) -> int:
     """A bound that real scores hardly pass, and that a few mistyped ones do not move."""
     middle, high = np.quantile(higher, [0.5, 0.9], method="lower")
     return int(middle + 3 * (high - middle) + 2 * np.sqrt(middle) + 12)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -22,9 +22,10 @@ if TYPE_CHECKING:
     from graphrank.ratings.strength.posterior import Posterior
 
 SHARE_WITH_SCORES = 0.9  # of the games, for the rest to be like them
-MOST_STEPS = 200  # in a usual winner's score; finer scores are rounded
+MOST_STEPS = 600  # up to the highest likely score; finer scores are rounded
 RECENT_GAMES = 3_000  # that show which scorelines occur
 QUANTILES = 512  # the scorelines of each outcome that a simulation deals out
+GRAIN = 0.04  # standard deviations of a performance, or of a total
 
 
 def has_scores(fit: Fit) -> bool:
@@ -44,7 +45,7 @@ class Scoring:
         told = np.flatnonzero(~np.isnan(window.scores[0, games]))
         scores = window.scores[:, games][:, told]
         self.step = 0.5 if (scores % 1).any() else 1.0
-        self.step *= math.ceil(max(np.median(scores[0]), 1) / self.step / MOST_STEPS)
+        self.step *= math.ceil(reach(scores[0] / self.step) / MOST_STEPS)
         self.is_exact = not (scores % self.step).any()
         counts, length = self._counted(scores), fit.terms.lengths[told]
         lead = fit.left_out(told, fit.system.design @ fit.unknowns)[0] * fit.terms.stretch(length)
@@ -56,16 +57,7 @@ class Scoring:
             own = own[counts[0, own] < reach(counts[0, own])]  # the others are mistyped
             kinds[each] = own, (totals := Totals(counts[:, own], margin[own]))
             ranges[:, told[own]] = np.add.outer([-0.01, 0.01], totals.paces)
-        is_resumed = earlier is not None and earlier.pace.window is window
-        # Good sides may score more between them than poor ones, by a slope on their abilities.
-        sides = fit.unknowns[fit.cell[: len(window.who)]] * np.abs(window.sign[:, games])
-        average = sides.sum() / np.count_nonzero(window.sign[:, games])
-        quality = sides.sum(axis=0) - average * np.abs(window.sign[:, games]).sum(axis=0)
-        self.pace: Fit = fit.of_pace(
-            ranges, quality, earlier.pace if earlier and is_resumed else None
-        )
-        self._paces = self.pace.at(*belief.moment)[0] + self.pace.terms.usual(belief.last_day + 1)
-        self._paces += self.pace.unknowns[HOME] * (fit.at(*belief.moment)[0] - average)
+        self._fit_pace(ranges, earlier.pace if earlier and earlier.pace.window is window else None)
 
         paces = self.pace.left_out(told, self.pace.system.design @ self.pace.unknowns)[0]
         day, self._tables = window.day[games][told], {}
@@ -75,6 +67,16 @@ class Scoring:
             total = totals.expected(margin[own], paces[own])
             self._tables[each] = Scorelines(counts[:, own], margin[own], total, weight[own]), totals
         self._usual_length = max(kinds, key=lambda each: len(kinds[each][0]))
+
+    def _fit_pace(self, ranges: Floats, earlier: Fit | None) -> None:
+        """Good sides may score more between them than poor ones, so their abilities get a slope."""
+        fit, moment, day = self._belief.fit, self._belief.moment, self._belief.last_day + 1
+        present = np.abs(fit.window.sign[:, fit.games])
+        abilities = fit.unknowns[fit.cell[: len(present)]]
+        average = np.average(abilities, weights=present)
+        self.pace: Fit = fit.of_pace(ranges, ((abilities - average) * present).sum(axis=0), earlier)
+        self._paces = self.pace.at(*moment)[0] + self.pace.terms.usual(day)
+        self._paces += self.pace.unknowns[HOME] * (fit.at(*moment)[0] - average)
 
     def totals(self, matchups: Matchups) -> Floats:
         """The expected sum of each one's scores."""
@@ -98,21 +100,21 @@ class Scoring:
             scores = np.array([chances.lines.first.ravel(), chances.lines.second.ravel()])
             yield rows, self.step * scores, chances.every()
 
-    def quantiles(self, matchups: Matchups) -> Floats:
-        """Equally likely scorelines, the closest first: by side, matchup, outcome and place.
-
-        The outcomes are a draw, a win and a loss, so that 0, 1 and -1 are their places.
-        """
-        found = np.zeros((2, len(matchups.first), 3, QUANTILES))
+    def dealer(self, matchups: Matchups) -> Dealer:
+        """Matchups of much the same lead and pace share their scorelines, to save time."""
+        lead, _, _, sd = self._belief.outlook(matchups)
+        grid = np.rint(np.array([lead / sd, self._pace_of(matchups)]) / GRAIN)
+        _, examples, kind = np.unique(grid, return_index=True, return_inverse=True, axis=1)
+        found = np.zeros((2, len(examples), 3, QUANTILES))
         shares = (np.arange(QUANTILES) + 0.5) / QUANTILES
-        for rows, scores, chances in self.chances(matchups):
+        for rows, scores, chances in self.chances(matchups.at(examples)):
             margin = scores[0] - scores[1]
             order = np.lexsort([scores.sum(axis=0), np.abs(margin)])
             for outcome in 0, 1, -1:
                 own = order[np.sign(margin[order]) == outcome]
                 for row, below in zip(rows, chances[:, own].cumsum(axis=1), strict=True):
                     found[:, row, outcome] = scores[:, own[below.searchsorted(shares * below[-1])]]
-        return found
+        return Dealer(found, kind.reshape(-1, 1))
 
     def against_average(self, lead: Floats) -> Floats:
         """What each node, with this lead, is expected to score and concede against an average."""
@@ -126,14 +128,17 @@ class Scoring:
         """For rows of one length, few enough at a time for arrays with so many scores' axes."""
         lead, outcomes, margin = self._belief.outlook(matchups)[:3]
         lead, margin = lead / self.step, margin / self.step
-        who, sign = self.pace.window.parts(matchups.first, matchups.second)
-        pace = (np.abs(sign) * self._paces[who]).sum(axis=0)
-        pace += self.pace.terms.added(matchups, self._belief.last_day + 1)[0]
+        pace = self._pace_of(matchups)
         for own, length in self._belief.by_length(matchups):
             table, totals = self._tables.get(length, self._tables[self._usual_length])
             for some in blocks(len(own), len(table.counts) ** dimensions):
                 total = totals.expected(lead[rows := own[some]], pace[rows])
                 yield rows, table.of(lead[rows], total, outcomes[:, rows], margin[rows])
+
+    def _pace_of(self, matchups: Matchups) -> Floats:
+        who, sign = self.pace.window.parts(matchups.first, matchups.second)
+        added, _ = self.pace.terms.added(matchups, self._belief.last_day + 1)
+        return np.asarray((np.abs(sign) * self._paces[who]).sum(axis=0) + added)
 
     def _counted(self, scores: Floats) -> Ints:
         """In steps, with the same winner."""
@@ -141,21 +146,22 @@ class Scoring:
         return np.asarray(lower + np.ceil((scores - scores.min(axis=0)) / self.step), np.int64)
 
 
-def dealt(
-    quantiles: Floats,
-    outcome: Ints,
-    performance: Floats,
-    lead: Floats,
-    sd: Floats,
-    band: Floats | float,
-) -> Floats:
-    """The two scores of games, by matchup and run: the further a performance, the wider a win.
+class Dealer(NamedTuple):
+    """The scores of simulated games."""
 
-    `lead` and `sd` are the performances' mean and deviation, and those within `band` are draws.
-    """
-    beyond = tail((np.abs(performance) - outcome * lead) / sd)
-    beyond /= np.where(outcome > 0, tail((band - lead) / sd), tail((band + lead) / sd))
-    share = np.where(outcome, 1 - beyond, np.abs(performance) / np.maximum(band, 1e-12))
-    place = (share * QUANTILES).astype(np.intp).clip(0, QUANTILES - 1)
-    place += QUANTILES * (outcome % 3 + 3 * np.arange(len(outcome))[:, None])
-    return quantiles.reshape(2, -1).take(place, axis=1)
+    quantiles: Floats  # equally likely, closest first: by side, kind, outcome (0, 1, -1) and place
+    kind: Ints  # of each matchup
+
+    def deal(
+        self, outcome: Ints, performance: Floats, lead: Floats, sd: Floats, band: Floats | float
+    ) -> Floats:
+        """The two scores, by matchup and run: the further out a performance, the wider a win.
+
+        `lead` and `sd` are the performances' mean and deviation, and those within `band` are draws.
+        """
+        beyond = tail((np.abs(performance) - outcome * lead) / sd)
+        beyond /= np.where(outcome > 0, tail((band - lead) / sd), tail((band + lead) / sd))
+        share = np.where(outcome, 1 - beyond, np.abs(performance) / np.maximum(band, 1e-12))
+        place = (share * QUANTILES).astype(np.intp).clip(0, QUANTILES - 1)
+        place += QUANTILES * (outcome % 3 + 3 * self.kind)
+        return self.quantiles.reshape(2, -1).take(place, axis=1)

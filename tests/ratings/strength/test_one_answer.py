@@ -9,6 +9,7 @@ import pytest
 
 import graphrank
 from graphrank.ratings.strength import errors, model
+from tests.web.conftest import running
 
 START = datetime.date(2023, 1, 1)
 SIZES = [50, 2_000]
@@ -66,6 +67,18 @@ def test_a_chance_is_the_same_alone_in_a_list_and_in_a_backtest(teams, week):
     both = listed.join(walked, ["first", "second"])
     assert both.height == fixtures.height
     assert (both["win"] - both["win_right"]).abs().max() < 0.005
+
+
+def test_the_service_gives_the_chances_of_predict(tmp_path):
+    both = pl.concat(results(teams).with_columns(competition=pl.lit(teams)) for teams in SIZES)
+    both.write_csv(path := tmp_path / "games.csv")
+    with running(path) as client:
+        for teams in SIZES:
+            asked = {"first": "T1", "second": "T42", "competition": str(teams), "total": 120.5}
+            (served,) = client.get("/api/predict", params=asked).json()
+            direct = graphrank.predict(path, **asked).row(0, named=True)
+            for figure in "win", "margin", "over":
+                assert served[figure] == pytest.approx(direct[figure], abs=1e-6)
 
 
 @pytest.mark.parametrize("teams", SIZES)

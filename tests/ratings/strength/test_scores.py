@@ -1,5 +1,7 @@
 """Forecasts of the score, against leagues whose scores follow a known law."""
 
+import datetime
+
 import numpy as np
 import polars as pl
 import pytest
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 from scipy.stats import norm, poisson
 
 import graphrank
+from graphrank.analysis.seasons.midseason import seasons_of
 from graphrank.analysis.tournaments.odds import odds_among
 from graphrank.core.errors import InputError, UsageError
 from graphrank.ratings.spec import parse_method
@@ -131,10 +134,17 @@ def test_one_mistyped_score_changes_little():
     assert wrong["over"][0] == pytest.approx(right["over"][0], abs=0.04)
 
 
+@pytest.mark.parametrize("spread", [1, 3])
+def test_scores_of_very_different_sizes_still_give_a_total(spread):
+    table = table_of(lambda first, _, random: random.lognormal(5, spread, (2, len(first))).round())
+    assert 0.05 < graphrank.predict(table, "T0", "T7", total=500)["over"][0] < 0.95
+
+
 def test_simulated_games_have_the_scores_of_their_own_sides(football):
     (odds,) = odds_among(football, parse_method("strength"), [np.arange(10)], hosts=False)
     first, second, site = np.array([[0, 1], [2, 9], [0, 0]])
-    totals = odds.quantiles(first, second, site).sum(axis=0).mean(axis=2)
+    dealer = odds.dealer(first, second, site)
+    totals = dealer.quantiles.sum(axis=0).mean(axis=2)[dealer.kind[:, 0]]
     draw, win = odds.draw[0, first, second], odds.win[0, first, second]
     found = (totals * np.array([draw, win, 1 - win - draw]).T).sum(axis=1)
     told = [graphrank.predict(football, *TEAMS[pair]) for pair in ([0, 2], [1, 9])]
@@ -142,6 +152,17 @@ def test_simulated_games_have_the_scores_of_their_own_sides(football):
         [(e["first_score"] + e["second_score"])[0] for e in told], abs=0.03
     )
     assert found[0] > found[1] + 1
+
+
+def test_a_simulated_season_has_the_goals_that_are_forecast(football):
+    (season,) = seasons_of(football, {"round_robin": 0}, datetime.date(2024, 2, 8), None)
+    dealer, lead, sd = season._scorelines
+    performance = np.random.default_rng(0).normal(lead, sd, (len(lead), 4000))
+    outcome = (np.sign(performance) * (np.abs(performance) > season.belief.draw_width)).astype(int)
+    scores = dealer.deal(outcome, performance, lead, sd, season.belief.draw_width)
+    assert (np.sign(scores[0] - scores[1]) == outcome).all()
+    wanted = np.array(goals_expected(*season.sides))
+    assert np.abs(scores.mean(axis=2) - wanted).mean() < 0.15
 
 
 def test_questions_that_the_scores_cannot_answer_are_refused(football):
