@@ -10,10 +10,9 @@ from graphrank.ratings.strength.normal import EDGE, truncated
 from graphrank.ratings.strength.window import Window
 
 USUAL_VARIANCE = 0.02  # of the slopes on age, and at first of the other terms
-# Those that the terms of starters or conditions may have, all as likely. The least mean "none".
-VARIANCES = np.geomspace(1e-5, 0.3, 32)
-# Luck evens out with the root of a match's length, unless the column means nothing.
-LENGTH_POWERS = np.array([0, 0.5])
+VARIANCES = np.geomspace(1e-5, 0.3, 32)  # that the terms of starters or conditions may have
+LENGTH_POWERS = np.array([0, 0.5])  # luck evens out with the root of a match's length
+NO_EFFECT = 0.95  # the prior chance of the first of either, that a column tells nothing
 
 
 class Terms:
@@ -37,7 +36,7 @@ class Terms:
         told = np.sort(window.length[games][window.length[games] > 0])
         self.usual_length = float(told[len(told) // 2]) if len(told) and not is_pace else 0.0
         self.lengths = np.where(window.length[games] > 0, window.length[games], self.usual_length)
-        self.length_power = float(LENGTH_POWERS.mean())
+        self.length_power = 0.0
 
     @property
     def sureness(self) -> Floats:
@@ -56,16 +55,17 @@ class Terms:
                 widened = 1 + np.outer(VARIANCES, shown)
                 evidence = VARIANCES * ((1 / widened) @ squares) - np.log(widened).sum(axis=1)
                 # Half a step, since each term is judged alone, and together they overshoot.
-                best = VARIANCES @ softmax(evidence / 2)
+                best = _posterior_mean(VARIANCES, evidence / 2)
                 self.variances[span] = np.sqrt(self.variances[span] * best)
 
     def learn_length_power(self, lead: Floats, decided: Bools) -> None:
         """Take the posterior mean, by who won. Longer matches have wider margins anyway."""
-        sway = self._longer(self.lengths) * lead * decided
+        longer, weight = self._longer(self.lengths), lead**2 * decided + 1e-12
+        sway = (longer - np.average(longer, weights=weight)) * lead * decided
         surprise, removed = truncated(-lead, np.full(len(lead), EDGE))
         away = LENGTH_POWERS - self.length_power
         evidence = sway @ surprise * away - sway**2 @ removed * away**2 / 2
-        self.length_power = float(LENGTH_POWERS @ softmax(evidence))
+        self.length_power = _posterior_mean(LENGTH_POWERS, evidence)
 
     def stretch(self, length: Floats) -> Floats | float:
         """The factor by which a match of each length widens a lead."""
@@ -91,3 +91,9 @@ class Terms:
 
     def _longer(self, length: Floats) -> Floats:
         return np.log(np.where(length > 0, length / self.usual_length, 1))
+
+
+def _posterior_mean(values: Floats, log_likelihoods: Floats) -> float:
+    prior = np.full(len(values), (1 - NO_EFFECT) / (len(values) - 1))
+    prior[0] = NO_EFFECT
+    return float(values @ softmax(log_likelihoods + np.log(prior)))
