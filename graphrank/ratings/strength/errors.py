@@ -86,7 +86,7 @@ class Errors:
     def draw(self, runs: int, random: np.random.Generator, chosen: Ints, wanted: int) -> Floats:
         """A row for each run, and a column for each of those chosen, who are some of `wanted`."""
         members = self._members[chosen]
-        if self._root is None and wanted > MOST_EXACT:
+        if self._root is None and wanted > MOST_DRAWS:  # exact draws would take more solves
             root = members @ self._sample
         else:
             places = np.unique(members.indices)
