@@ -29,7 +29,7 @@ GAMES_TO_EXPECT_A_DRAW = 30
 SHARE_TIEBREAKS = ("head-to-head", "wins", "difference", "scored")
 LARGEST_ROUND_ROBIN = 40
 USUAL_LEAGUE = range(16, 25)  # smaller ones often meet more than twice, and larger ones less
-FEW_ROUNDS = 3
+FEW_ROUNDS, DAYS_OF_A_ROUND = 3, 6
 SHARE_ON_SCHEDULE = 0.9  # of the pairs; the other games may have been postponed
 
 
@@ -61,7 +61,9 @@ def likely_meetings(hosted: np.ndarray, *, has_hosts: bool) -> int | None:
     return 2 * math.ceil(most / 2) if has_hosts else most
 
 
-def is_double_round_robin(games: Graph, points: Points, *, has_hosts: bool) -> bool:
+def is_double_round_robin(
+    games: Graph, days: np.ndarray, points: Points, *, has_hosts: bool
+) -> bool:
     """Whether these games, from host to guest and in order of play, can hardly be another plan.
 
     A round robin with some return games begins just as a double one does. Until most return games
@@ -76,11 +78,29 @@ def is_double_round_robin(games: Graph, points: Points, *, has_hosts: bool) -> b
         return False
     if len(pairs) > 1.5 * count:
         return True
-    if is_football and has_hosts and size in USUAL_LEAGUE:
-        is_one_group = games.components.max() == 1 or played.max() <= FEW_ROUNDS
-        returns = played - np.bincount(np.unique(np.sort(pairs), axis=0).ravel(), minlength=size)
-        return bool(is_one_group and returns.max() - np.median(returns) < FEW_ROUNDS)
-    return bool(is_football and has_hosts and len(pairs) >= count and np.ptp(played) <= size % 2)
+    if not (is_football and has_hosts and _return_in_rounds(pairs, days, size)):
+        return False
+    if size in USUAL_LEAGUE:
+        return bool(games.components.max() == 1 or played.max() <= FEW_ROUNDS)
+    return bool(len(pairs) >= count and np.ptp(played) <= size % 2)
+
+
+def _return_in_rounds(pairs: np.ndarray, days: np.ndarray, size: int) -> bool:
+    """Whether return games are played as a second half is: by all, together, and up to now."""
+    firsts = np.unique(np.sort(pairs), axis=0, return_index=True)[1]
+    if not len(returns := np.setdiff1d(np.arange(len(pairs)), firsts)):
+        return True
+    each = np.bincount(pairs[returns].ravel(), minlength=size)
+    latest = np.full(size, -np.inf)
+    np.maximum.at(latest, pairs[returns], days[returns, None])
+    # The round under way has those since most teams last played one. A game may have been moved
+    # for each whole round.
+    under_way = days[returns][days[returns] > np.sort(latest)[(size - 1) // 2]]
+    return bool(
+        each.max() - np.median(each) < FEW_ROUNDS
+        and (under_way < days[returns[-1]] - DAYS_OF_A_ROUND).sum() <= np.median(each)
+        and 2 * (len(pairs) - 1 - returns[-1]) < FEW_ROUNDS * size
+    )
 
 
 def is_basketball(games: Games) -> bool:

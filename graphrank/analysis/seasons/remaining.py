@@ -70,7 +70,8 @@ def _guessed_meetings(size: int, known: pl.DataFrame, listed: int, rules: Rules)
     hosted, has_hosts = _meetings(size, known), _has_hosts(known)
     in_order = hosts_first(known).sort("date", nulls_last=True, maintain_order=True)
     schedule = Graph.from_arrays(size, *in_order["first", "second"].to_numpy().T)
-    is_double = is_double_round_robin(schedule, rules.worth, has_hosts=has_hosts)
+    days = in_order["date"].to_physical().fill_null(strategy="forward").fill_null(0).to_numpy()
+    is_double = is_double_round_robin(schedule, days, rules.worth, has_hosts=has_hosts)
     meetings = 2 if is_double else likely_meetings(hosted, has_hosts=has_hosts)
     if not meetings or not (missing := _rest_of_round_robin(size, known, meetings).height):
         return meetings

@@ -130,6 +130,19 @@ def test_a_round_robin_with_some_return_games_is_asked_about(rows, returns):
 
 
 @pytest.mark.parametrize(
+    ("count", "begins", "apart"),
+    [(4, 140, 7), (10, 140, 7), (10, 70, 7), (10, 73, 0)],
+    ids=["a few weeks", "one for each team", "during the season", "a round in midseason"],
+)
+def test_derbies_that_are_not_a_second_halfs_rounds_are_asked_about(count, begins, apart):
+    rows = in_rounds(20)
+    days = [rows["date"][0] + datetime.timedelta(begins + apart * n) for n in range(count)]
+    derbies = rows[190:][:count].with_columns(date=pl.Series(days))
+    with pytest.raises(Undecided, match="some pairs meet more often"):
+        simulate(pl.concat([rows[:190], derbies]))
+
+
+@pytest.mark.parametrize(
     ("size", "scale", "played"),
     [(20, 1, 20), (20, 1, 104), (20, 1, 190), (20, 1, 213), (10, 1, 55), (10, 50, 71)],
 )
