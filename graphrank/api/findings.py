@@ -19,11 +19,12 @@ from graphrank.analysis.structure.links import Links, find_links
 from graphrank.analysis.uncertainty.beliefs import history_for
 from graphrank.analysis.uncertainty.intervals import with_intervals
 from graphrank.api.commands import COMMANDS
+from graphrank.api.sources import gather
 from graphrank.core.errors import InputError, MethodError, Undecided
 from graphrank.core.games import FIXTURES, POOL, Games, Pool, conform, folded
 from graphrank.core.graph import Floats, in_play
 from graphrank.core.interface import naming
-from graphrank.core.narrowing import ALL_HISTORY, in_pools, narrow, pools_of, select_pools
+from graphrank.core.narrowing import ALL_HISTORY, in_pools, pools_of, select_pools
 from graphrank.core.notes import Note, held_back
 from graphrank.core.season_order import natural_order
 from graphrank.ratings.pools import APART, rate_pools, standings, tell
@@ -138,7 +139,9 @@ class Findings:
         """The games to come with their chances: this season's, or else those of the next."""
         waiting = self.games.fixtures
         if before := self.asked["before"]:
-            whole = narrow(self.whole, {"conference": self.asked["conference"]}, ALL_HISTORY)
+            whole = gather(
+                self.whole, {"conference": self.asked["conference"]}, history=ALL_HISTORY
+            )
             # Who meets in the play-offs would give away the games before them.
             later = split(whole, Rules())[0].table.filter(pl.col("date") >= before)
             waiting = pl.concat([waiting, conform(as_fixtures(later), FIXTURES)], how="diagonal")

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Unpack
 
 import polars as pl
 
-from graphrank.api.sources import check_keywords
+from graphrank.api.sources import check_keywords, ruled_conferences
 from graphrank.core.errors import GraphrankError, InputError, MethodError, StoreError
 from graphrank.core.games import POOL, TABLE, Games, Pool
 from graphrank.core.naming import matches
@@ -31,6 +31,7 @@ from graphrank.store.database import Database, connect
 from graphrank.store.faults import Faults
 from graphrank.store.freshness import confirmed, follow_edits, recount, renew, survey
 from graphrank.store.inputs import Inputs, pools_read
+from graphrank.store.rules import stored_rules
 from graphrank.store.runs import Job, Plan, all_jobs, jobs_for, keep, read_runs, wanted_jobs
 from graphrank.store.strays import adopt_strays
 from graphrank.store.subgraphs import NO_GAMES, QueryError
@@ -100,6 +101,7 @@ def with_games(
     if (conference := narrowing.get("conference")) is None:
         return pools
     members = Games.of(read_nodes(database, pools), pl.DataFrame(schema=TABLE))
+    members = ruled_conferences(replace(members, rules=stored_rules(database)))
     return pools_of(narrow(members, {"conference": conference}))
 
 
@@ -252,14 +254,15 @@ def _rate(
     for job in jobs:
         by_narrowing[job.conference, job.before].append(job)
     for (conference, before), group in by_narrowing.items():
-        members = games.competitors.filter("selected")
+        named = ruled_conferences(games) if conference else games
+        members = named.competitors.filter("selected")
         if conference and matches(members, pl.Series([conference]), "conference").is_empty():
             yield from ((job, []) for job in group)  # its last member has left
             continue
         specs = [job.spec for job in group]
         history = max(spec.history for spec in specs)
         try:
-            narrowed = narrow(games, {"conference": conference, "before": before}, history)
+            narrowed = narrow(named, {"conference": conference, "before": before}, history)
             rated = rate_pools(narrowed, specs)
         except (InputError, MethodError) as error:
             if len(group) == 1:

@@ -98,10 +98,8 @@ def gather(
 
         games = read(source, competition=narrowing.get("competition"), **reading)
     games = with_rules(games, rules)
-    if games.rules and narrowing.get("conference") is not None:
-        from graphrank.analysis.seasons.league import with_conferences
-
-        games = with_conferences(games)
+    if narrowing.get("conference") is not None:
+        games = ruled_conferences(games)
     games = narrow(games, narrowing, history)
     if not games.selected.any():
         raise InputError(
@@ -109,6 +107,15 @@ def gather(
             f"{option('before')} or {option('conference')}."
         )
     return games
+
+
+def ruled_conferences(games: Games) -> Games:
+    """With the conferences of their rules, if they have any."""
+    if not games.rules:
+        return games
+    from graphrank.analysis.seasons.league import with_conferences
+
+    return with_conferences(games)
 
 
 def ruled(source: Source, keywords: Narrowing, **more: Any) -> Games:

@@ -71,7 +71,12 @@ class Change:
     def pools(self) -> list[Pool]:
         ranked = (side.rankings["member"] for side in vars(self).values())
         rows = pl.concat([self.altered().arg_true().cast(pl.Int32), self.involved(), *ranked])
-        return sorted(Pool(*pool) for pool in self.after.members.select(POOL)[rows].unique().rows())
+        members = self.after.members.select(POOL)
+        if not self.before.rules.equals(self.after.rules):  # a ranking may be of their conference
+            rows = pl.concat(
+                [rows, (self.after.members["state"] == LIVE).arg_true().cast(pl.Int32)]
+            )
+        return sorted(Pool(*pool) for pool in members[rows].unique().rows())
 
     def tables(self) -> dict[str, pl.DataFrame]:
         return {

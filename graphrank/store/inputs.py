@@ -1,6 +1,7 @@
 """What stored rankings are computed from, and the stamp by which a run is known to match it."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 from zlib import crc32
 
@@ -14,6 +15,7 @@ from graphrank.store.columns import GAME_NUMBER, NODE_COLUMNS, RESULTS, read_nod
 from graphrank.store.copies import read_through_copies
 from graphrank.store.database import Database
 from graphrank.store.pulling import assemble, rating_columns, read_rankings, rows_of
+from graphrank.store.rules import stored_rules
 from graphrank.store.runs import Job, Plan, Run, Totals, all_jobs, versions
 from graphrank.store.subgraphs import QueryError, Subgraph
 
@@ -55,6 +57,7 @@ class Inputs:
         self.drifted: list[str] = edges.sums.filter(pl.col("drifted") > 0)["key"].unique().to_list()
         self._edges = edges.frame.drop(GAME_NUMBER, strict=False)
         self._rankings = None if lean else read_rankings(database, self.nodes)
+        self._rules = {} if lean else stored_rules(database)
         self.clock, self._stored, self._versions = clock, stored, versions(stored)
         # Both are by whether a job reads results only.
         self._checksums, self._digests = {}, {}
@@ -75,14 +78,17 @@ class Inputs:
 
     @cached_property
     def games(self) -> Games:
-        return assemble(self._stored, self.nodes, self._edges, self._rankings)
+        return self._assembled(self._edges)
 
     def games_of(self, subgraph: Subgraph | None) -> Games:
         if subgraph is None:
             return self.games
         if isinstance(edges := self._subgraphs[subgraph], QueryError):
             raise edges
-        return assemble(self._stored, self.nodes, edges, self._rankings)
+        return self._assembled(edges)
+
+    def _assembled(self, edges: pl.DataFrame) -> Games:
+        return replace(assemble(self._stored, self.nodes, edges, self._rankings), rules=self._rules)
 
     def stamp(self, pool: Pool, job: Job) -> Run:
         """The run that this job leaves when it is computed from these inputs."""

@@ -129,3 +129,20 @@ def test_drop_asks_first_and_refreshes_later_seasons(league, run):
     run("drop", "--all", "--yes")
     assert value(league, "MATCH (n) WHERE n:!GraphrankStore&!GraphrankWriter RETURN count(n)") == 0
     assert "graphrank load" in run("rank", code=1).stderr
+
+
+def test_a_conference_of_the_rules_is_ranked_and_follows_them(database, write):
+    def rules(east, west):
+        return {"conferences": {"East": [*east], "West": [*west]}}
+
+    def ranked():
+        return value(database, "MATCH (t:Team) WHERE t.east IS NOT NULL RETURN collect(t.name)")
+
+    file = write("winner,loser A,B B,C C,D D,A A,C")
+    graphrank.load(file, competition="cup", rules=rules("AB", "CD"))
+    graphrank.recompute("colley", conference="east", stored_as="east")
+    assert sorted(ranked()) == ["A", "B"]
+    graphrank.load(competition="cup", rules=rules("ABC", "D"))
+    assert sorted(ranked()) == ["A", "B", "C"]
+    graphrank.load(undo=True)
+    assert sorted(ranked()) == ["A", "B"]

@@ -291,3 +291,16 @@ def test_every_node_gets_a_place_of_its_own(pairs, sprung):
         places = network.positions(9, np.array(sorted(pairs), int).reshape(-1, 2))
     assert np.isfinite(places).all()
     assert len(np.unique(places.round(2), axis=0)) == 9
+
+
+def test_a_conference_of_the_rules_is_placed_on_all_its_games():
+    rows = [("2025-03-01", "A", "B"), ("2025-03-02", "B", "C"), ("2025-03-03", "B", "D")]
+    rows += [("2025-03-04", "C", "A"), ("2025-03-05", "D", "A"), ("2025-04-01", "B", "A")]
+    games = pl.DataFrame(rows, ["date", "winner", "loser"], orient="row")
+    rules = {"conferences": {"East": ["A", "B"], "West": ["C", "D"]}}
+    front = page(site_of(games, rules, {"conference": "East", "before": "2025-04-01"}))
+    assert [row[1:4] for row in cells(card(front, "table"))[1:]] == [
+        ["B", "3", "2"],
+        ["A", "3", "1"],
+    ]
+    assert "1 Apr 2025 A B" in words(card(front, "next"))
