@@ -5,4 +5,4 @@ CALL () {
 }
 UNWIND $sources AS source
 MERGE (node:GraphrankSource {competition: $competition, number: source.number})
-SET node.name = source.name, node.folder = source.folder
+SET node.name = source.name, node.folder = source.folder, node.competitions = source.competitions

@@ -38,7 +38,7 @@ from graphrank.store import storing
 from graphrank.store.catalogue import catalogue, chosen_from
 from graphrank.store.changes import can_undo, finish_interrupted
 from graphrank.store.clock import edit_clock
-from graphrank.store.competitions import competition_for
+from graphrank.store.competitions import competition_for, lost_competitions
 from graphrank.store.database import FORMAT, Database, connect
 from graphrank.store.entering import as_played_today, telling_moves
 from graphrank.store.runs import Job, jobs_for
@@ -63,6 +63,7 @@ def load(
     undo: bool = False,
     replace: bool = False,
     add: bool = False,
+    rolling: bool = False,
     discard_edits: bool = False,
     **keywords: Unpack[Reading],
 ) -> pl.DataFrame:
@@ -85,6 +86,7 @@ def load(
             that was loaded last.
         replace: The source is now this file: correct and withdraw whatever differs.
         add: Change and withdraw nothing, and add each row that is not exactly a stored game.
+        rolling: As `add`, but an undated file's first rows are the last ones of its source.
         discard_edits: Where you edited or deleted a game in Cypher, take the file's values.
         **keywords: Those of `read`.
 
@@ -106,9 +108,9 @@ def load(
     check_keywords(keywords, Reading)
     asked = jobs_for(methods) if recompute and not dry_run else None
     chosen = Narrowing(competition=competition, season=season, division=division)
-    if replace + add + undo > 1:
-        flags = (option(name, True) for name in ("replace", "add", "undo"))
-        raise InputError("Give only one of {}, {} and {}.".format(*flags))
+    if replace + add + rolling + undo > 1:
+        flags = (option(name, True) for name in ("replace", "add", "rolling", "undo"))
+        raise InputError("Give only one of {}, {}, {} and {}.".format(*flags))
     if undo:
         if any(given is not None for given in (source, season, division, rules)):
             raise InputError(
@@ -116,7 +118,7 @@ def load(
                 f"at most {option('competition')}."
             )
         return _undo(competition, asked, dry_run)
-    mode: Mode = "replace" if replace else "add" if add else None
+    mode: Mode = "replace" if replace else "add" if add else "rolling" if rolling else None
     aliases = read_aliases(keywords.get("aliases"))
     book = None if rules is None else read_rules(rules)
     if source is None and (book is None or keywords.get("only_roster")):
@@ -229,6 +231,7 @@ def _loads(
         present = chosen_from(catalogue(database), chosen)
     else:
         present = choose_pools(pools_of(read.games), {"competition": chosen.get("competition")})
+        read = _with_competitions(read)
     loads, label = [], called or storing.UNNAMED
     for written in dict.fromkeys(pool.competition for pool in present):
         name, listings = written, None
@@ -266,17 +269,29 @@ def _loads(
         loads.append(Load(name, arrival, pools, pairs, mode, discard_edits, label, began, sides))
     if not loads:
         choose_pools(present, chosen)  # says what there is
-    if read is not None and chosen.get("competition") is None:
-        # A competition whose last file has left a folder is loaded too, from no file.
-        nothing = _arrival(source, read.listings.where(pl.lit(False)), scope)
-        names = read.listings.files["name"].to_list()
-        for row in database.read(
-            statement("left-folders"), folders=[*nothing.folders], names=names
-        ):
-            if (name := row["competition"]) not in [part.competition for part in loads]:
-                pairs = remembered(database, name)
-                loads.append(Load(name, nothing, [], pairs, mode, False, label, began, None))
+    if read is None or chosen.get("competition") is not None:
+        return loads
+    lost = lost_competitions(database, _arrival(source, read.listings, scope))
+    nothing = _arrival(source, read.listings.where(pl.lit(False)), scope)
+    for name in sorted(lost.keys() - {part.competition for part in loads}):
+        pairs = remembered(database, name)
+        loads.append(Load(name, nothing, [], pairs, mode, False, label, began, None))
+    for index, part in enumerate(loads):
+        assert part.arrival is not None
+        gone = lost.get(part.competition, ())
+        arrival = replace(part.arrival, lost=gone, has_company=len(loads) > 1)
+        loads[index] = replace(part, arrival=arrival)
     return loads
+
+
+def _with_competitions(read: Read) -> Read:
+    """Each file with the competitions that its rows name, unless the user has named one."""
+    listings, name = read.listings, pl.col("competition")
+    named = listings.rows.select("file", listings.of_rows(name)).unique()
+    named = named.filter(name != pl.lit(read.stem))
+    each = named.group_by("file").agg(competitions=name.sort())
+    files = listings.files.join(each, "file", "left", maintain_order="left")
+    return replace(read, listings=replace(listings, files=files))
 
 
 def _arrival(source: Source, listings: Listings, scope: Mapping[str, str]) -> Arrival:

@@ -4,6 +4,8 @@
 is `past` if its source kept it from an earlier week, and no longer has to list it.
 """
 
+from __future__ import annotations
+
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -36,13 +38,15 @@ from graphrank.merging.comparing import (
 from graphrank.merging.listings import STANDARD_INPUT, UNSOURCED, Listings, in_words
 from graphrank.merging.twins import MAY_SHARE_POOL, shared_games
 
-Mode = Literal["replace", "add"] | None
+Mode = Literal["replace", "add", "rolling"] | None
+ADDING = ("add", "rolling")
 # What browsers and file managers add to the name of a second copy.
 COPY = r"(?i)(?: ?\(\d+\)| ?[-_ ] ?copy(?: \d+)?)+(?=(?:\.\w+)*$)"
 FEW, FEW_SHARE = 5, 0.01  # so many rows, or such a share, may change or go without a question
 LEAST_UNDATED = 4  # the same rows that it takes to recognise a file without dates
 MOST_ALIGNED = 1_000  # rows by which two versions without dates are laid side by side
 ROLLING = "Is it a rolling file? A yes is remembered."
+MAY_ROLL = "has no dates, and keeps too few rows in order to tell whether it is a rolling file."
 
 PAIRED = {"row": pl.UInt32, "row_b": pl.UInt32, "same": pl.Boolean}
 DAY, PAST, FIXTURE = pl.col("day"), pl.col("past"), pl.col("won").is_null()
@@ -68,13 +72,15 @@ class Arrival:
     scope: Mapping[str, str] = field(default_factory=dict)  # the season and division, if chosen
     folders: frozenset[str] = frozenset()  # those that are loaded whole
     named: bool = True  # false for a DataFrame, which is known only by its games
+    lost: Sequence[Version] = ()  # the sources whose files now hold only other competitions
+    has_company: bool = False  # whether other competitions are loaded with it
 
 
 @dataclass(frozen=True)
 class Version:
     """What one file does. Rows are named by their place among the stored or the new ones."""
 
-    file: int | None  # None where a source's file has left its folder
+    file: int | None  # None where a source's file has left its folder, or this competition
     name: str
     sources: Sequence[int] = ()  # those whose place it takes; none if it is a new source
     is_namesake: bool = False  # whether it has its source's name
@@ -90,6 +96,11 @@ def without_copy_mark(name: str) -> str:
     return re.sub(COPY, "", name) or name
 
 
+def stem_of(name: str) -> str:
+    """What the names of a source's versions have in common."""
+    return without_copy_mark(name).casefold()
+
+
 def decide(held: Listings, arrival: Arrival, aliases: pl.DataFrame, mode: Mode) -> list[Version]:
     """A version for each file. One that has a `doubt` holds only if `mode` gives the answer."""
     new = arrival.listings
@@ -100,12 +111,14 @@ def decide(held: Listings, arrival: Arrival, aliases: pl.DataFrame, mode: Mode) 
     file_of = {source: version.file for version in versions for source in version.sources}
     heir = pl.col("list").replace_strict(file_of, default=None).cast(pl.Int32)
     own = old.with_columns(heir, by_order=False)
-    for file in (version.file for version in versions if version.is_namesake):
-        own, seen = _dated_by_order(own, seen, file)
+    for index, version in enumerate(versions):
+        if version.is_namesake:
+            own, seen, doubt = _dated_by_order(own, seen, version, mode)
+            versions[index] = replace(version, doubt=doubt)
     lists = own.select(pl.col("list").unique()).with_columns(list_b="list")
     ready = side_by_side(own.sort("past", maintain_order=True), seen, lists, overlap=False)
     pairs = compare(*ready, [*WAYS, *RENAMED, *REDATED]).filter(ONE_GAME).with_columns(same=SAME)
-    has_company = len(versions) > 1 or bool(arrival.folders)
+    has_company = len(versions) > 1 or bool(arrival.folders) or arrival.has_company
     for index, version in enumerate(versions):
         was, now, paired = (part.filter(list=version.file) for part in (own, seen, pairs))
         if version.name == STANDARD_INPUT and mode != "replace":
@@ -115,32 +128,47 @@ def decide(held: Listings, arrival: Arrival, aliases: pl.DataFrame, mode: Mode) 
         elif was.height:
             is_cut = _is_cut(held, new, now, paired)
             versions[index] = _judged(version, was, now, paired, mode, is_cut, has_company)
+    lost = {version.sources[0]: version for version in arrival.lost}
     for source, name, folder in held.files["file", "name", "folder"].rows():
-        is_missing = folder in arrival.folders and source not in file_of
-        if is_missing and (rows := old.filter(list=source)["row"].to_list()):
-            gone, doubt = rows * (mode == "replace"), f"{name} is no longer in its folder."
-            versions.append(Version(None, name, [source], gone=gone, doubt=doubt))
+        if source in file_of or not (rows := old.filter(list=source)["row"].to_list()):
+            continue
+        if source in lost:
+            versions.append(_answered(lost[source], mode))
+        elif folder in arrival.folders:
+            doubt = f"{name} is no longer in its folder."
+            versions.append(_answered(Version(None, name, [source], gone=rows, doubt=doubt), mode))
     return versions
 
 
+def _answered(version: Version, mode: Mode) -> Version:
+    """For a source that has no file any more."""
+    if mode == "replace":
+        return replace(version, gone=[*version.gone, *version.kept], kept=())
+    return replace(version, gone=()) if mode else version
+
+
 def _dated_by_order(
-    old: pl.DataFrame, new: pl.DataFrame, file: int | None
-) -> tuple[pl.DataFrame, pl.DataFrame]:
+    old: pl.DataFrame, new: pl.DataFrame, version: Version, mode: Mode
+) -> tuple[pl.DataFrame, pl.DataFrame, str]:
     """Where an undated file begins with the later rows of its source, their order stands for days.
 
-    The window may have moved either way, as the newest rows come first in some files.
+    The window may have moved either way, as the newest rows come first in some files. Too few
+    rows may agree by chance, so then it returns a doubt, unless the user says that the file rolls.
     """
-    listed, stored = pl.col("list").eq_missing(file), ~PAST
+    listed, stored = pl.col("list").eq_missing(version.file), ~PAST
     was, now = old.filter(listed, stored), new.filter(listed)
     if was["day"].count() or now["day"].count():
-        return old, new
+        return old, new, ""
     before, after = (
         rows.select("pair", *RESULT, "game_id").hash_rows().to_numpy() for rows in (was, now)
     )
     fits = [(*fit, way) for way in (1, -1) for fit in _overlaps(before[::way], after[::way])]
-    _, _, shift, way = max(fits, default=(0, 0, 0, 1))
+    moved_past = len(before) * (version.rolling or mode == "rolling")
+    merit, _, shift, way = max(fits, default=(0, 0, moved_past, 1))
     if not shift:
-        return old, new
+        return old, new, ""
+    if merit < LEAST_UNDATED and mode != "rolling":
+        return old, new, f"{version.name} {MAY_ROLL}"
 
     def days(
         rows: pl.Expr, first: int
@@ -151,6 +179,7 @@ def _dated_by_order(
     return (
         old.with_columns(day=days(listed & stored, 0), by_order=pl.col("by_order") | listed),
         new.with_columns(day=days(listed, shift)),
+        "",
     )
 
 
@@ -159,7 +188,8 @@ def _overlaps(old: np.ndarray, new: np.ndarray) -> Iterator[tuple[int, int, int]
     for shift in np.flatnonzero(np.isin(old, new[:1])).tolist():
         overlap = old[shift:][: len(new)]
         agrees = overlap[:MOST_ALIGNED] == new[: min(len(overlap), MOST_ALIGNED)]
-        if (merit := agrees.sum() - LEAST_UNDATED * (~agrees).sum()) >= LEAST_UNDATED:
+        merit = agrees.sum() - LEAST_UNDATED * (~agrees).sum()
+        if merit >= LEAST_UNDATED or agrees.all():
             yield merit, len(overlap), shift
 
 
@@ -203,7 +233,7 @@ def _judged(
 
     few = min(unchanged.height, max(FEW, FEW_SHARE * unchanged.height))
     name, doubt = version.name, version.doubt
-    if version.is_namesake and not is_next_week:
+    if version.is_namesake and not is_next_week and not doubt:
         if rolls and not version.rolling:
             doubt = f"{name} has lost its oldest rows and gained later ones. {ROLLING}"
         elif is_cut:
@@ -217,7 +247,7 @@ def _judged(
             )
 
     # Among several files, `add` is not meant for one that has merely grown.
-    is_added = mode == "add" and (lost > 0 or not has_company)
+    is_added = mode in ADDING and (lost > 0 or (mode == "add" and not has_company))
     if mode == "replace":
         kept = current.clear()
     elif is_added or is_next_week:
@@ -294,9 +324,7 @@ def _sources(
     """Each file with the source of its name, or else with those that it mostly repeats."""
     names = dict(stored.filter(pl.col("file") != UNSOURCED)["file", "name"].rows())
     files = dict(arrival.listings.files["file", "name"].rows())
-    stems = {
-        name: without_copy_mark(name).casefold() for name in [*names.values(), *files.values()]
-    }
+    stems = {name: stem_of(name) for name in [*names.values(), *files.values()]}
     claims = [(s, f) for s in names for f in files if stems[names[s]] == stems[files[f]]]
     # Only a file that is not the one namesake of one source must be told by its games.
     rivals = [Counter(claim[side] for claim in claims) for side in (0, 1)]

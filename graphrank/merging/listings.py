@@ -46,6 +46,7 @@ HABITS: Schema = {
     "rolling": pl.Boolean,  # its oldest rows drop off, and their games stay
     "added": pl.Boolean,  # came with `add`, so only its exact repeats are other sources' games
     "folder": pl.String,  # tells the folder that it was loaded with
+    "competitions": pl.List(pl.String),  # all that its own rows named
 }
 ENTRIES: Schema = {name: dtype for name, dtype in COMPETITORS.items() if name != "selected"}
 # What is true of a game whoever won it.

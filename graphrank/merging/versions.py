@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from graphrank.core.games import ENDS, conform, folded, optional, turned
-from graphrank.merging.deciding import Arrival, Mode, Version, decide
+from graphrank.merging.deciding import ADDING, Arrival, Mode, Version, decide
 from graphrank.merging.listings import (
     BOOKKEEPING,
     HABITS,
@@ -67,7 +67,7 @@ def _files(
     numbers, fresh, last = {}, {}, max([UNSOURCED, *sources])
     for version in versions:
         if version.file is None:
-            sources[version.sources[0]]["folder"] = None
+            sources[version.sources[0]] |= {"folder": None, "competitions": None}
             continue
         number = numbers[version.file] = version.sources[0] if version.sources else last + 1
         last = max(last, number)
@@ -77,7 +77,7 @@ def _files(
             habits = {name: source[name] or before[name] for name in HABITS}
             sources[number] = source | habits | {"rolling": version.rolling}
         else:
-            fresh[number] = source | {"added": mode == "add"}
+            fresh[number] = source | {"added": mode in ADDING}
     every = pl.DataFrame([*fresh.values(), *sources.values()], stored.schema)
     return every.sort(pl.col("file") != UNSOURCED, maintain_order=True), numbers
 

@@ -1,4 +1,7 @@
-"""The competition that files belong to, where neither they nor the user name one."""
+"""The competition that files belong to where nobody names one, and those that they have lost."""
+
+from collections import defaultdict
+from dataclasses import replace
 
 import polars as pl
 
@@ -6,8 +9,15 @@ from graphrank.core.errors import InputError
 from graphrank.core.games import folded
 from graphrank.core.interface import option
 from graphrank.merging.aliases import respelled
-from graphrank.merging.deciding import repeats_a_source, without_copy_mark
+from graphrank.merging.deciding import (
+    Arrival,
+    Version,
+    repeats_a_source,
+    stem_of,
+    without_copy_mark,
+)
 from graphrank.merging.listings import Listings
+from graphrank.merging.parting import lost_parts
 from graphrank.store.catalogue import catalogue
 from graphrank.store.database import Database
 from graphrank.store.holdings import held_nodes
@@ -43,3 +53,30 @@ def competition_for(
                 f"new name to keep them apart, or '{named}' to add them."
             )
     return named
+
+
+def lost_competitions(database: Database, arrival: Arrival) -> dict[str, list[Version]]:
+    """By competition, the sources that files have left, by leaving their folder or losing them."""
+    files, lost = arrival.listings.files, defaultdict(list)
+    sources = database.read(statement("shared-sources")) if arrival.named else []
+    for file in files.drop_nulls("competitions").to_dicts():
+        # A name alone does not tell, as two leagues may each have their games.csv.
+        parts = [
+            (source["competition"], source["number"])
+            for source in sources
+            if stem_of(source["name"]) == stem_of(file["name"])
+            and (
+                set(source["competitions"]) & set(file["competitions"])
+                or (file["folder"] and source["folder"] == file["folder"])
+            )
+        ]
+        if any(name not in file["competitions"] for name, _ in parts):
+            held = {name: read_ledger(database, name).listings for name, _ in parts}
+            alone = replace(
+                arrival, listings=arrival.listings.where(pl.col("file") == file["file"])
+            )
+            for name, version in lost_parts(held, parts, alone):
+                lost[name].append(version)
+    present = {"folders": [*arrival.folders], "names": files["name"].to_list()}
+    left = database.read(statement("left-folders"), **present)
+    return {row["competition"]: [] for row in left} | lost

@@ -106,5 +106,5 @@ def moving(competition: str, role: str, to: str) -> Statement:
 def listing_sources(competition: str, files: pl.DataFrame) -> Statement:
     """The statement that gives each source its node, by which a game's `sources` can be read."""
     listed = conform(files, HABITS).filter(pl.col("file") > 0)
-    sources = listed.select("name", "folder", number="file").to_dicts()
+    sources = listed.select("name", "folder", "competitions", number="file").to_dicts()
     return statement("list-sources"), {"competition": competition, "sources": sources}

@@ -10,7 +10,7 @@ from graphrank.core.games import Games, Pool
 from graphrank.core.narrowing import in_pools
 from graphrank.core.notes import held_back
 from graphrank.merging.aliases import PAIRS
-from graphrank.merging.deciding import ROLLING, Arrival, Mode
+from graphrank.merging.deciding import MAY_ROLL, ROLLING, Arrival, Mode
 from graphrank.merging.listings import as_games, renumbered, without_idle
 from graphrank.merging.versions import Revision, revise
 from graphrank.store.catalogue import DROP, Catalogue, catalogue, mark_finished, refuse_unfinished
@@ -138,6 +138,8 @@ def _question(database: Database, load: Load, doubts: Sequence[str]) -> Undecide
         answer("replace", "Take the files as they now are:"),
         answer("add", "Keep every stored game as it is:"),
     ]
+    if any(MAY_ROLL in doubt for doubt in doubts):
+        answers.append(answer("rolling", "Add only the rows after those that it repeats:"))
     likeliest_first = answers[::-1] if ROLLING in doubts[0] else answers
     return Undecided(f"{' '.join(doubts[:3])} Nothing was loaded.", likeliest_first)
 

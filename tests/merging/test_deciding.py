@@ -117,6 +117,31 @@ def test_a_rolling_file_without_dates_is_known_by_its_order(order, players):
     assert cup.load(games[25:39][::order], mode="replace") == (0, 0, 1)
 
 
+@pytest.mark.parametrize("order", [1, -1], ids=["oldest first", "newest first"])
+@pytest.mark.parametrize("size", [2, 3, 8])
+def test_an_undated_file_that_keeps_few_rows_has_an_answer_for_each_truth(order, size):
+    games = undated(DAILY)
+    old = games[:size][::order]
+    for kept in range(1, min(size, 4)):
+        new = games[size - kept :][:size][::order]
+        truths = {"rolling": games[: 2 * size - kept], "add": old + new, "replace": new}
+        asks(holding(old), new, "whether it is a rolling file")
+        for mode, truth in truths.items():
+            (cup := holding(old)).load(new, mode=mode)
+            assert cup.games == tally(truth)
+
+
+def test_a_short_rolling_file_of_few_players_never_loses_a_game_unasked():
+    a, b, c = [(None, *pair, 1, 0) for pair in ("AB", "BC", "CA")]
+    cup, games = holding([a, b, c]), [a, b, c]
+    for window, new in ([b, c, a], 1), ([a, c, b], 2), ([c, a, b], 3), ([a, b, a], 1):
+        asks(cup, window, "whether it is a rolling file")
+        assert cup.load(window, mode="rolling") == (new, 0, 0)
+        games += window[-new:]
+        assert cup.games == tally(games)
+        assert cup.load(window) == cup.load(window, mode="rolling") == (0, 0, 0)
+
+
 def test_a_rolling_file_without_dates_is_mended_as_it_moves():
     games = undated(DAILY)
     cup = holding(games[:12])

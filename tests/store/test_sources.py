@@ -134,6 +134,56 @@ def test_a_competitions_only_file_is_missed_in_its_folder(database, write, answe
     assert graphrank.pools()["competition"].to_list() == left
 
 
+def of(competition, rows):
+    return "".join(f" {competition},{row}" for row in rows)
+
+
+BOTH, CUP = "competition," + HEADER.strip(), of("cup", ROWS[2:])
+UNNAMED = {"competition": None}
+
+
+def stored_games():
+    return dict(graphrank.pools()["competition", "games"].rows())
+
+
+@pytest.mark.parametrize("in_folder", [False, True])
+def test_a_few_games_of_a_competition_that_left_its_file_are_withdrawn(database, write, in_folder):
+    file = write(BOTH + CUP + of("shield", ROWS[3:4]), "results/all.csv")
+    load(source := file.parent if in_folder else file, **UNNAMED)
+    write(BOTH + CUP, "results/all.csv")
+    assert load(source, **UNNAMED) == (0, 0, 1)
+    assert stored_games() == {"cup": 4}
+
+
+@pytest.mark.parametrize(("answer", "left"), [("replace", {}), ("add", {"shield": 3})])
+def test_many_games_of_a_competition_that_left_its_file_are_asked_about(
+    database, write, answer, left
+):
+    header = "competition,winner,loser cup,A,B"
+    load(write(header + of("shield", ["A,B", "B,C", "C,A"])), **UNNAMED)
+    with pytest.raises(Undecided, match=r"(?s)Withdrawn: A beat B.*No game changes"):
+        load(file := write(header), **UNNAMED)
+    load(file, **UNNAMED, **{answer: True})
+    assert load(file, **UNNAMED) == (0, 0, 0)
+    assert stored_games() == {"cup": 1} | left
+
+
+def test_next_weeks_file_and_another_leagues_file_lose_no_competition(database, write):
+    load(write(BOTH + of("cup", ROWS[:1]) + of("shield", ROWS[:1])), **UNNAMED)
+    assert load(write(BOTH + of("cup", ROWS[4:])), **UNNAMED) == (2, 0, 0)
+    assert load(write(BOTH + of("vase", ROWS[:1])), **UNNAMED, replace=True) == (1, 0, 0)
+    assert load(write(BOTH + of("shield", ROWS[4:])), **UNNAMED, replace=True) == (2, 0, 0)
+    assert stored_games() == {"cup": 3, "shield": 3, "vase": 1}
+
+
+def test_an_undated_file_that_keeps_two_rows_can_be_called_rolling(database, write, run):
+    load(write("winner,loser A,B B,C C,D"))
+    with pytest.raises(Undecided, match=r"(?s)whether it is a rolling file.*rolling=True"):
+        load(file := write("winner,loser B,C C,D D,A"))
+    run("load", file, "--competition", "cup", "--rolling", "--no-recompute")
+    assert stored_games() == {"cup": 4}
+
+
 def test_a_typed_result_is_of_today_and_shows_the_moves(database, write, run):
     load(write("season,winner,loser 2024,Ash,Birch 2025,Birch,Ash"), recompute=True)
     for _ in range(2):
