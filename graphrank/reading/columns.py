@@ -128,10 +128,8 @@ def _completed(reading: Reading, sheet: Sheet, columns: Sequence[Column]) -> Rea
     for side, name, own in zip(SIDES, reading.sides, twins, strict=True):
         for part, endings in h.parts_of_a_side(twins).items():
             headed = (columns[at] for at in h.among(own, endings))
-            add(
-                f"{side}_{part}",
-                (column for column in headed if _fits(f"{side}_{part}", column, set())),
-            )
+            role = f"{side}_{part}"
+            add(role, (column for column in headed if _fits(role, column, set())))
         teams = (columns[at] for at in own.get("", []) if "team" in columns[at].key)
         add(f"{side}_school", teams if "team" not in name.key else ())
     for role, own, other in zip(("won", "lost"), twins, twins[::-1], strict=True):
@@ -179,9 +177,7 @@ def _fits(role: str, column: Column, names: set[str]) -> bool:
         return cells <= FLAG_WORDS
     if role in ("division", "conference"):  # not whether the game was inside one
         return len(cells) < 2 or not cells <= FLAGS.keys()
-    if role.endswith(
-        "_starter"
-    ):  # not saves, nor a pitcher of record, who is known only afterwards
+    if role.endswith("_starter"):  # not saves, nor a pitcher of record, known only afterwards
         is_of_record = re.match("(winning|losing|w|l)pitcher", key)
         return not (cells and column.mostly(r"\d{1,3}([.,]\d+)?")) and not is_of_record
     if role == "best_of":
