@@ -1,7 +1,7 @@
 """One page of a site: whom it is about, its menus, and the findings that its template asks for."""
 
 import json
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -159,7 +159,18 @@ class Page:
                 failure = Found(error=str(error))
         return failure
 
-    def in_season(self, season: Season, path: str) -> str | None:
+    def menus(self, macro: Callable[..., Markup]) -> Markup:
+        """Written once for all the pages whose menus lead to the same places."""
+        here = "" if self.id else self.path
+        own = (season for season in reversed(self.site.seasons) if season[0] == self.season[0])
+        seasons = tuple((season, self._in_season(season, here)) for season in own)
+        seasons = seasons if sum(bool(address) for _, address in seasons) > 1 else ()
+        key = self.path, self.pool, self.among, len(self.divisions) > 1, seasons
+        if key not in self.site.menus:
+            self.site.menus[key] = macro(self, here, seasons)
+        return self.site.menus[key]
+
+    def _in_season(self, season: Season, path: str) -> str | None:
         """The address of this competitor in another season, or else of this division."""
         link, division = self.site.link, self.pool.division
         has_played = (*season, self.id) in self.site.entries

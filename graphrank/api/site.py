@@ -1,7 +1,8 @@
 """A site: the games that it is about, its addresses, and what its search can find."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import operator
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 from urllib.parse import urlencode
@@ -80,6 +81,8 @@ class Site:
         # A report asks for each of these thousands of times.
         self.pool_of, self.who = cache(self._pool_of), cache(self._who)
         self.link, self.group = cache(self._link), cache(self._group)
+        self.once = cache(operator.call)  # of a macro whose text depends on its arguments alone
+        self.menus: dict[Hashable, Markup] = {}
 
     def holds(self, season: Season, division: str | None, own: Mapping[str, str]) -> bool:
         """Whether it has a page on this division or season, and on `own` competitor or group."""

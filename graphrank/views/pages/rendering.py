@@ -12,7 +12,8 @@ from typing import Any
 
 import polars as pl
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2.runtime import Context
+from markupsafe import Markup, escape
 
 from graphrank.analysis.explain.reasons import FEW_GAMES
 from graphrank.core.safe_text import printable
@@ -29,12 +30,26 @@ HELPERS = (
 )
 
 
+class _Context(Context):
+    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """Nothing that our templates call takes the context, and asking each of them is slow."""
+        kwargs.pop("_loop_vars", None)
+        kwargs.pop("_block_vars", None)
+        return function(*args, **kwargs)
+
+
 class _Environment(Environment):
+    context_class = _Context
+
     def getattr(self, obj: Any, attribute: str) -> Any:
         """Keys before attributes: failing to find an attribute first is slow."""
         if type(obj) is dict and attribute in obj:
             return obj[attribute]
         return super().getattr(obj, attribute)
+
+    def make_globals(self, d: Any) -> Any:
+        """No template has globals of its own, and a chain of mappings is slow to copy."""
+        return self.globals
 
 
 def render(template: str, **values: Any) -> str:
@@ -51,7 +66,7 @@ def embedded(title: str, table: pl.DataFrame) -> str:
 
 
 def anchor(text: str, address: str | None) -> Markup:
-    return Markup('<a href="{}">{}</a>' if address else "{1}").format(address, text)
+    return Markup(f'<a href="{escape(address)}">{escape(text)}</a>') if address else escape(text)
 
 
 def with_status(page: bytes, version: str, notice: str) -> bytes:

@@ -69,6 +69,7 @@ class Results:
                 ("loser", "winner", "L", -1),
             )
         ).sort("date", "order", descending=True, nulls_last=True)
+        self._once = self.table.filter("leads")
 
     def of(self, id_: str) -> list[Json]:
         return self._by_id[id_,].to_dicts() if (id_,) in self._by_id else []
@@ -76,7 +77,7 @@ class Results:
     def among(self, ids: Collection[str], divisions: Collection[str]) -> pl.DataFrame:
         """Each game of theirs once."""
         theirs = pl.any_horizontal(pl.col("id", "opponent").is_in(ids))
-        return self.table.filter("leads", theirs, pl.col("division").is_in(divisions))
+        return self._once.filter(theirs, pl.col("division").is_in(divisions))
 
     @cached_property
     def has_draws(self) -> bool:
