@@ -7,6 +7,7 @@ import json
 import re
 from html import unescape
 from itertools import combinations
+from unittest.mock import Mock
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -19,8 +20,10 @@ import graphrank
 from graphrank.api import reporting
 from graphrank.api.pages import Page
 from graphrank.api.site import Edition, Site
+from graphrank.core.fits import fitting_once
 from graphrank.core.games import Pool
 from graphrank.core.notes import held_back
+from graphrank.ratings.strength import model
 from graphrank.rules.files import with_rules
 from graphrank.views.pages import network
 from graphrank.views.pages.titles import for_people, names_of, plain
@@ -203,6 +206,27 @@ def test_menus_and_the_search_reach_every_season_and_conference(league):
     listed = cells(card(page(site, among="Coast", season="2024"), "ranking"))[1:]
     assert [(int(row[0]), row[1]) for row in listed] == members["overall", "name"].rows()
     assert card(page(site), "ranking").count("†") == 4 + 1
+
+
+def test_each_competitors_season_menu_leads_to_its_own_pages(league):
+    site = site_of(league)
+    for name in ("Brinewick", "Ironpeak"):
+        own = Page(site, "competitor", {"name": name})
+        menu = re.search(r"Season <select.*?</select>", own.text(bare=True), re.S)[0]
+        addresses = re.findall('value="([^"]*)"', unescape(menu))
+        assert len(addresses) > 1
+        assert {dict(parse_qsl(each.partition("?")[2]))["id"] for each in addresses} == {own.id}
+
+
+def test_a_match_up_uses_the_rankings_fit_and_works_out_nothing_else(football, monkeypatch):
+    fits = Mock(wraps=model.Fit)
+    monkeypatch.setattr(model, "Fit", fits)
+    site = site_of(football)
+    with fitting_once():
+        for first, second in [("Hollin", "Fenwold"), ("Eskmouth", "Hollin")]:
+            assert "%" in words(card(page(site, "matchup", first=first, second=second), "forecast"))
+    assert fits.call_count == 1
+    assert not any(site.findings(season).kept for season in site.seasons)
 
 
 def test_a_roster_name_that_matched_nothing_is_told_beside_the_conferences(write):

@@ -9,6 +9,7 @@ import pytest
 import graphrank
 from graphrank.api import living
 from graphrank.core.errors import InputError
+from tests.ratings.strength.test_circumstances import ON_CLAY, RESERVE_COSTS, league
 
 
 @pytest.mark.parametrize(
@@ -37,6 +38,26 @@ def test_an_address_gives_its_commands_records(service, football, run, address, 
     for ours, theirs in zip(answer, printed, strict=True):
         for name, value in ours.items():
             assert value == pytest.approx(theirs[name]), name
+
+
+def test_starters_and_conditions_can_be_asked_for(serving, tmp_path):
+    league(clay=ON_CLAY).write_csv(tmp_path / "league.csv")
+    with serving(tmp_path / "league.csv") as client:
+
+        def margin(**asked):
+            sides = {"first": "T00", "second": "T01"}
+            return client.get("/api/predict", params=sides | asked).json()[0]["margin"]
+
+        cost = margin() - margin(starter="T00=T00 Reserve")
+        assert cost == pytest.approx(RESERVE_COSTS, rel=0.3)
+        assert margin(condition="clay") > margin(condition="hard") + ON_CLAY
+        assert client.get("/api/rank?starters").json()[0]["name"].endswith("Regular")
+        clay, hard = (
+            {row["name"]: row["score"] for row in client.get(f"/api/rank?condition={name}").json()}
+            for name in ("clay", "hard")
+        )
+        assert clay["T00"] > hard["T00"]
+        assert clay["T01"] < hard["T01"]
 
 
 @pytest.mark.parametrize(
