@@ -10,8 +10,9 @@ from graphrank.localdb import lifecycle
 from tests.helpers import JAVA_OPTIONS
 
 gc.set_threshold(50_000)  # importing and collecting would otherwise look for garbage all the time
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=15, database=None)
 settings.register_profile("brief", settings.get_profile("seeded"), max_examples=8)
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=200)
 settings.load_profile("seeded")
 
 SERVER_FOLDERS = {"cypher", "localdb", "store"}

@@ -32,7 +32,7 @@ class Draft:
     bad: pl.Series  # whether each row is
 
     def __contains__(self, role: str) -> bool:
-        return role in self.cells.schema
+        return role in self.cells
 
     def refuse(self, rows: pl.Series, cause: str, *roles: str) -> None:
         """Mark rows as bad, for the fault of these roles, whose cells fill the {} in `cause`."""

@@ -4,7 +4,7 @@ import datetime
 
 import polars as pl
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import graphrank
@@ -39,7 +39,6 @@ def pool_of(games, **stated):
     return games.competitors.select("season", "division").row(row)
 
 
-@settings(max_examples=12)
 @given(st.lists(BOUT, min_size=3, max_size=20), st.booleans())
 def test_a_pairing_and_the_same_fixture_get_one_pool_and_one_chance(bouts, is_dated):
     assume(any(rated for *_, rated in bouts))

@@ -12,9 +12,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from graphrank.localdb import browser, java, lifecycle
+from graphrank.localdb import browser, java, lifecycle, settings
 from graphrank.localdb.home import Home
-from graphrank.localdb.settings import free_ports
 from graphrank.store.database import connect
 from tests.helpers import JAVA_OPTIONS
 
@@ -26,7 +25,8 @@ def spare_folder(tmp_path_factory):
     # Ports of its own: while it restarts, another test's new server could take the usual ones.
     home = Home.at(folder)
     with home.lock():
-        home.record_file.write_text(json.dumps(lifecycle.Record(-1, *free_ports())._asdict()))
+        record = lifecycle.Record(-1, *settings.free_ports())
+        home.record_file.write_text(json.dumps(record._asdict()))
     yield folder
     lifecycle.stop(home)
 
@@ -44,24 +44,27 @@ def class_archives(tmp_path_factory):
 @pytest.fixture
 def home(spare_folder, class_archives, monkeypatch):
     base, top = class_archives
-    sharing = f"{base}{os.pathsep}{top}" if top.exists() else f"{base} -XX:+RecordDynamicDumpInfo"
-    monkeypatch.setenv("JAVA_TOOL_OPTIONS", f"{JAVA_OPTIONS} -XX:SharedArchiveFile={sharing}")
+    archives = f"{base}{os.pathsep}{top}" if top.exists() else base
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", f"{JAVA_OPTIONS} -XX:SharedArchiveFile={archives}")
+    if not top.exists():
+        recording = [*settings.java_options(), "-XX:+RecordDynamicDumpInfo"]
+        monkeypatch.setattr(java, "java_options", lambda: recording)
     monkeypatch.setenv("GRAPHRANK_HOME", str(spare_folder))
     monkeypatch.delenv("NEO4J_URI", raising=False)
     # Java saves no classes from a class path that begins with a folder, as with our Browser.
     monkeypatch.setattr(browser, "dressed", lambda _: [])
     yield Home.at()
-    if not top.exists() and (pid := lifecycle.status().pid):
-        words = psutil.Process(pid).cmdline()
-        if os.pathsep not in words[words.index("-cp") + 1]:
-            monkeypatch.delenv("JAVA_TOOL_OPTIONS")
-            jcmd = Path(java.runtime()).with_name("jcmd")
-            subprocess.run([jcmd, str(pid), "VM.cds", "dynamic_dump", top], capture_output=True)
+    pid = None if top.exists() else lifecycle.status().pid
+    if pid and "-XX:+RecordDynamicDumpInfo" in psutil.Process(pid).cmdline():
+        monkeypatch.delenv("JAVA_TOOL_OPTIONS")
+        jcmd = Path(java.runtime()).with_name("jcmd")
+        subprocess.run([jcmd, str(pid), "VM.cds", "dynamic_dump", top], capture_output=True)
 
 
 @pytest.fixture
-def private(home):
-    """An empty graph on the spare server."""
+def private(home, monkeypatch):
+    """An empty graph on the spare server, which restarts without its web server to save time."""
+    monkeypatch.setitem(lifecycle.STANDARD.settings, "server.http.enabled", "false")
     connect().write("MATCH (n) DETACH DELETE n")
     return connect()
 

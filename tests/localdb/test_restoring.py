@@ -92,7 +92,9 @@ def test_a_service_follows_its_database_back_to_a_backup_and_needs_no_right_to_w
     lifecycle.stop()
     command = ("database", "load", backups.DATABASE, f"--from-path={tmp_path}")
     java.admin(home, Release(), "load", *command, "--overwrite-destination")
-    read_only = Release(settings={"server.databases.read_only": backups.DATABASE})
+    read_only = Release(
+        settings={**lifecycle.STANDARD.settings, "server.databases.read_only": backups.DATABASE}
+    )
     with lifecycle.temporarily_running(home, read_only):
         with pytest.warns(graphrank.GraphrankWarning, match="No scores are stored"):
             after = look()

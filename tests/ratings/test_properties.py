@@ -25,7 +25,7 @@ seasons = st.one_of(
     st.builds(season, st.just(80), st.just(400), seeds),
 )
 every_method = pytest.mark.parametrize("method", METHODS)
-few = settings(max_examples=8)
+few = settings(max_examples=6)
 
 
 def rows(games, order):

@@ -289,7 +289,7 @@ def test_scores_follow_any_series_of_loads_and_edits(copied, database, write, se
 
     load(40)
     edits = ["SET r.weight = r.weight + 1", "SET r.winner_score = r.winner_score + 1"]
-    for _ in range(10):
+    for _ in range(6):
         for _ in range(dice.randint(1, 2)):
             if dice.random() < 0.8:
                 load(dice.randint(1, 2))

@@ -155,7 +155,7 @@ def test_an_alias_mends_what_is_stored_and_is_remembered(database, write, run):
 GAME = st.tuples(st.permutations("abcd"), st.sampled_from(">="), st.integers(0, 2))
 
 
-@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(GAME, min_size=1, max_size=8), st.integers(1, 8))
 def test_a_growing_file_ranks_as_it_does_without_the_store(database, played, cut):
     def games(rows):

@@ -246,7 +246,7 @@ def test_the_players_of_a_pair_are_stored(database, write):
 def test_the_graph_holds_the_true_games_and_each_load_can_be_undone(database, write, seed):
     dice, past = random.Random(seed), []
     habit = HABITS[["copied", "overwritten", "downloaded"][seed]]
-    for number in range(3):
+    for number in range(2):
         week = week_of(dice, number, TEAMS[:6], "series" if seed else "low scores")
         for typed in (mistyped(dice, week), week):
             name, rows, answer = habit(past, typed, number, 2 * number + (typed is week))

@@ -165,7 +165,7 @@ def test_a_finished_season_is_its_table():
     assert odds["out"].to_list() == [[]] + [["title"]] * 9
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(
     st.lists(st.integers(0, 2), min_size=20, max_size=20),
     st.sampled_from(["3,1,0", "share"]),

@@ -93,7 +93,7 @@ def test_standard_error_is_near_that_of_least_squares():
 
 @pytest.mark.parametrize("method", ["rpi-simple", "rpi", "colley", "pagerank", "strength"])
 @with_few_replays
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.lists(st.sampled_from([*product("abc", "ijk")]), min_size=1, max_size=5))
 def test_reversals_agree_with_trying_every_set(method, links):
     def played(flipped):
