@@ -16,6 +16,7 @@ settings.register_profile("thorough", settings.get_profile("seeded"), max_exampl
 settings.load_profile("seeded")
 
 SERVER_FOLDERS = {"cypher", "localdb", "store"}
+LONGEST_FIRST = ["shared", "spare", "views", "web"]  # the servers, then the folders with browsers
 # Planning is most of their work, so they plan a statement once, however the graph grows or shrinks.
 NEO4J_SETTINGS = {
     "dbms.cypher.min_replan_interval": "1h",
@@ -34,12 +35,13 @@ def server_of(item):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Keep each server's tests in one process, and begin with them, as they take longest."""
+    """Keep each server's tests in one process, and begin with the longest, to end together."""
     for item in items:
         if server := server_of(item):
             item.add_marker(pytest.mark.server)
         item.add_marker(pytest.mark.xdist_group(server or item.nodeid.partition("::")[0]))
-    items.sort(key=lambda item: ["shared", "spare", None].index(server_of(item)))
+    turns = {name: turn for turn, name in enumerate(LONGEST_FIRST)}
+    items.sort(key=lambda item: turns.get(server_of(item) or item.path.parent.name, len(turns)))
     gc.freeze()  # or each full collection would go through all that has been imported
 
 
