@@ -59,7 +59,10 @@ def test_each_query_reaches_competitors_through_an_index(name):
     steps = [(step["operatorType"], step["args"].get("Details", "")) for step in operators(plan)]
     assert any("IndexSeek" in kind for kind, _ in steps)
     scanned = {re.sub(r"^.*?:(\w+).*", r"\1", text) for kind, text in steps if "Scan" in kind}
-    assert scanned <= {"GraphrankPool", "Conference"}  # of which there are few
+    few = {"GraphrankPool", "Conference"}
+    if name == "starters":  # they are kept on the runs, of which each pool has a handful
+        few.add("GraphrankRun")
+    assert scanned <= few
 
 
 # One of each shape, as the server takes a second or two to plan a favourite.

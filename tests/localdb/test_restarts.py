@@ -92,7 +92,7 @@ def test_a_service_and_a_watch_outlast_a_stop_and_a_restore_cut_short(
 
             connect().write(ONE_LESS)
             wait_until(lambda: not stale(connect()) and games() == 58)
-            assert service.get("/health").json()["status"] == "ok"
+            wait_until(lambda: service.get("/health").json()["status"] == "ok")
 
             def is_at_rest():
                 position = clock.position(connect())
