@@ -60,6 +60,7 @@ class Findings:
 
     def __post_init__(self) -> None:
         self.kept: dict[tuple[Hashable, ...], Found] = {}
+        self.written: dict[str, Json] = {}  # competitors' results, until their pages take them
         self.spec = parse_method(self.asked.get("method", DEFAULT_METHOD))
         rated = rate_pools(self._playing(self.pools), [self.spec])
         self.rated, self.ranking = {each.pool: each for each in rated}, standings(rated)
@@ -210,10 +211,10 @@ class Findings:
         """Ranks by node under the methods to compare, or those usual ones that suit the games."""
         usual = WRESTLING_METHODS if self.rated[pool].graph.kind == "Wrestler" else USUAL_METHODS
         others = self.asked.get("compare") or [n for n in usual if n != self.spec.method.name]
-        ranked = []
+        alone, ranked = select_pools(self.games, [pool]), []
         for other in parse_methods(others):
             with suppress(MethodError):  # it needs scores or dates that these games lack
-                (rated,) = rate_pools(select_pools(self.games, [pool], other.history), [other])
+                (rated,) = rate_pools(self._playing([pool]) if other.history else alone, [other])
                 ranked.append((other, rated.ratings[0].ranks))
         return ranked
 

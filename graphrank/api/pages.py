@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from markupsafe import Markup
@@ -20,7 +20,7 @@ from graphrank.core.narrowing import ALL_HISTORY
 from graphrank.core.notes import give, held_back
 from graphrank.core.season_order import Season
 from graphrank.views.pages.network import network
-from graphrank.views.pages.rendering import render
+from graphrank.views.pages.rendering import render, written
 from graphrank.views.pages.rows import MOST_ROWS, Json
 from graphrank.views.pages.titles import for_people
 
@@ -46,6 +46,7 @@ class Page:
                 self.pool = site.pool_of(*map(self.forecast.value.get, POOL))
         self.season = self.pool[:2]
         self.findings = site.findings(self.season)
+        self.who, self.group = partial(site.who, self.season), partial(site.group, self.season)
         self.among = self._group() if "among" in query else None
         if self.among and "division" not in query and self.rows:
             self.pool = self.rows[0]["pool"]
@@ -131,17 +132,23 @@ class Page:
     def page_of(self, id_: str) -> str | None:
         return self.site.link("competitor", self.season, None, id=id_)
 
-    def who(self, id_: str, name: str = "") -> Markup:
-        return self.site.who(self.season, id_, name)
+    @property
+    def me(self) -> Json:
+        """The row of the competitor whose page this is."""
+        return next(row for row in self.findings.people[self.id or ""] if row["pool"] == self.pool)
 
-    def group(self, name: str) -> Markup:
-        return self.site.group(self.season, name)
+    def results(self) -> Json:
+        """The competitor's. A report writes those of all who have a page at once."""
+        findings, rows = self.findings, [self.me]
+        if self.id not in findings.written:
+            if not self.site.is_live:
+                rows = [own[0] for id_, own in findings.people.items() if self.page_of(id_)]
+            findings.written = findings.results.of(rows, partial(written, self))
+        return findings.written.pop(self.me["id"])
 
     def network(self) -> Json:
         rows = [row for row in self.findings.rows[self.pool] if row["played"]][:MOST_ROWS]
-        addresses = [self.page_of(row["id"]) for row in rows]
-        named = {part: [row[part] for row in rows] for part in ("id", "name", "rank")}
-        return network(self.rated, rows) | named | {"address": addresses}
+        return network(self.rated, rows) | {"address": [self.page_of(row["id"]) for row in rows]}
 
     @cached_property
     def forecast(self) -> Found:
@@ -167,7 +174,8 @@ class Page:
         seasons = seasons if sum(bool(address) for _, address in seasons) > 1 else ()
         key = self.path, self.pool, self.among, len(self.divisions) > 1, seasons
         if key not in self.site.menus:
-            self.site.menus[key] = macro(self, here, seasons)
+            text = macro(self, here, seasons)
+            self.site.menus[key] = Markup(self.site.piece(text)) if self.id else text
         return self.site.menus[key]
 
     def _in_season(self, season: Season, path: str) -> str | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -33,7 +34,7 @@ from graphrank.views.pages.rendering import packed
 MOST_SEASONS, MOST_GAMES = 5, 10_000  # up to which earlier seasons are added
 MOST_PAGES, MOST_RESULTS = 8_000, 120_000  # of competitors, and on their pages
 MOST_GROUPS = 500
-LETTERS_PACKED_TOGETHER = 1_000_000
+LETTERS_PACKED_TOGETHER, SHORTEST_SHARED = 1_000_000, 50
 
 
 def report(
@@ -94,6 +95,7 @@ class Report(Site):
             other.check(self.games)
         self._linked: dict[str, tuple[str, Mapping[str, Any]]] = {"#": ("", {})}
         self._pools, self._subjects = set(self._fitting()), cache(self._best)
+        self._pieces: dict[str, int] = {}
 
     def holds(self, season: Season, division: str | None, own: Mapping[str, str]) -> bool:
         pool = self.seasons[season][0] if division is None else Pool(*season, division)
@@ -104,9 +106,16 @@ class Report(Site):
         self._linked[address] = path, query
         return address
 
+    def piece(self, text: str) -> str:
+        """A long one is kept once, and the script puts it in the place of its number."""
+        if len(text) < SHORTEST_SHARED:
+            return str(text)
+        return f"<!--{self._pieces.setdefault(text, len(self._pieces))}-->"
+
     def html(self) -> str:
-        with held_back():
-            front = Page(self, "", {}).text(packs=list(self._packs()))
+        with held_back(), ThreadPoolExecutor(1) as packer:  # zlib needs no lock of Python's
+            packs = list(packer.map(packed, self._packs()))
+            front = Page(self, "", {}).text(packs=packs)
         for season in {pool[:2] for pool in self._pools} & self.latest.items():
             findings = self.findings(season)
             give(findings.told)
@@ -116,17 +125,17 @@ class Report(Site):
                     warn("the report has no %s. %s", name, found.error)
         return front
 
-    def _packs(self) -> Iterator[str]:
+    def _packs(self) -> Iterator[Mapping[str, object]]:
         done, pages, size = 0, {}, 0
         with progress("Writing pages"):
             while waiting := list(self._linked.items())[done:]:
                 for address, (path, query) in waiting:
                     pages[address] = Page(self, path, query).text(bare=True)
                     if (size := size + len(pages[address])) > LETTERS_PACKED_TOGETHER:
-                        yield packed(pages)
+                        yield pages
                         pages, size = {}, 0
                 done += len(waiting)
-        yield packed(pages)
+        yield pages | {"#pieces": list(self._pieces)}
 
     def _fitting(self) -> list[Pool]:
         """The latest seasons' largest pools, and then whole earlier seasons while they fit."""

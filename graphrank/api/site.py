@@ -1,7 +1,6 @@
 """A site: the games that it is about, its addresses, and what its search can find."""
 
 import logging
-import operator
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, Self
@@ -81,7 +80,6 @@ class Site:
         # A report asks for each of these thousands of times.
         self.pool_of, self.who = cache(self._pool_of), cache(self._who)
         self.link, self.group = cache(self._link), cache(self._group)
-        self.once = cache(operator.call)  # of a macro whose text depends on its arguments alone
         self.menus: dict[Hashable, Markup] = {}
 
     def holds(self, season: Season, division: str | None, own: Mapping[str, str]) -> bool:
@@ -91,6 +89,10 @@ class Site:
     def address(self, path: str, query: Mapping[str, Any]) -> str:
         """Relative, so that the pages also work under a proxy's prefix."""
         return f"./{path}?{urlencode({**query, **self.carried}, doseq=True)}".removesuffix("?")
+
+    def piece(self, text: str) -> str:
+        """What stands on competitors' pages for this text, which many of them may share."""
+        return str(text)
 
     def title(self, season: Season) -> str:
         name = self.edition.title or self.names[season[0]]

@@ -22,6 +22,7 @@ from graphrank.api.pages import Page
 from graphrank.api.site import Edition, Site
 from graphrank.core.fits import fitting_once
 from graphrank.core.games import Pool
+from graphrank.core.graph import Graph
 from graphrank.core.notes import held_back
 from graphrank.ratings.strength import model
 from graphrank.rules.files import with_rules
@@ -57,7 +58,12 @@ def cells(html):
 def pages_in(path):
     packs = re.findall(r'data-pages="[^"]*">([^<]*)', path.read_text("utf-8"))
     unpacked = (json.loads(gzip.decompress(base64.b64decode(pack))) for pack in packs)
-    return {address: html for pack in unpacked for address, html in pack.items()}
+    pages = {address: html for pack in unpacked for address, html in pack.items()}
+    pieces = pages.pop("#pieces")
+    return {
+        address: re.sub(r"<!--(\d+)-->", lambda mark: pieces[int(mark[1])], html)
+        for address, html in pages.items()
+    }
 
 
 @pytest.fixture(scope="module")
@@ -312,7 +318,8 @@ def test_notes_name_no_options_or_folders(note, told):
 def test_every_node_gets_a_place_of_its_own(pairs, sprung):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(network, "MOST_SPRUNG", sprung)
-        places = network.positions(9, np.array(sorted(pairs), int).reshape(-1, 2))
+        met = Graph.from_arrays(9, *np.array(sorted(pairs), int).reshape(-1, 2).T).meetings
+        places = network.positions(met)
     assert np.isfinite(places).all()
     assert len(np.unique(places.round(2), axis=0)) == 9
 

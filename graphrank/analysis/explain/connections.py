@@ -13,40 +13,40 @@ from graphrank.core.graph import Graph
 from graphrank.ratings.pools import RatedPool
 
 MEETING, COMMON_OPPONENT, CHAIN, CHAIN_BACK = "meeting", "common opponent", "chain", "chain back"
+SEEN = ["name", "date", "result", "opponent", "opponent_rank", "site", "scored", "conceded", "how"]
+SEEN += ["event", "id", "opponent_id", "game", "node", "opponent_node"]
+
+
+def from_both_sides(table: pl.DataFrame, **more: pl.Expr) -> pl.DataFrame:
+    """Each `game` twice, as a `node` saw it. The `sign` is 1 for the side that is listed first."""
+    return pl.concat(
+        table.with_row_index("game").select(
+            *("game", "date", "event"),
+            how="result",
+            sign=sign,
+            node=own,
+            opponent_node=other,
+            result=pl.when("drawn").then(pl.lit("D")).otherwise(pl.lit(result)),
+            site=pl.col("site") * sign,
+            scored=f"{own}_score",
+            conceded=f"{other}_score",
+            **more,
+        )
+        for own, other, result, sign in (("winner", "loser", "W", 1), ("loser", "winner", "L", -1))
+    )
 
 
 def from_each_side(rated: RatedPool, nodes: Sequence[int]) -> pl.DataFrame:
     """These nodes' games in order of play, with `game`, `node` and `opponent_node` as indices."""
     assert rated.graph.games is not None
-    table = rated.graph.games.table.with_row_index("game")
+    seen = from_both_sides(rated.graph.games.table).filter(pl.col("node").is_in(nodes))
     rank = pl.Series(rated.ratings[0].ranks, nan_to_null=True).cast(pl.Int64)
-    seen = pl.concat(
-        table.filter(pl.col(own).is_in(list(nodes))).select(
-            "game",
-            "date",
-            "event",
-            how="result",
-            node=own,
-            opponent_node=other,
-            result=pl.when("drawn").then(pl.lit("D")).otherwise(pl.lit(result)),
-            site=(pl.col("site") * sign).replace_strict(SITES, return_dtype=pl.String),
-            scored=f"{own}_score",
-            conceded=f"{other}_score",
-        )
-        for own, other, result, sign in (("winner", "loser", "W", 1), ("loser", "winner", "L", -1))
-    ).sort("node", "date", "game")
-    names, ids = rated.competitors["name"], rated.competitors["id"]
-    return seen.select(
-        names.gather(seen["node"]),
-        "date",
-        "result",
-        names.gather(seen["opponent_node"]).alias("opponent"),
-        rank.gather(seen["opponent_node"]).alias("opponent_rank"),
-        *("site", "scored", "conceded", "how", "event"),
-        ids.gather(seen["node"]),
-        ids.gather(seen["opponent_node"]).alias("opponent_id"),
-        *("game", "node", "opponent_node"),
-    )
+    others = rated.competitors.select(opponent="name", opponent_rank=rank, opponent_id="id")
+    return seen.with_columns(
+        *rated.competitors["name", "id"][seen["node"]],
+        *others[seen["opponent_node"]],
+        pl.col("site").replace_strict(SITES, return_dtype=pl.String),
+    ).sort("node", "date", "game")[SEEN]
 
 
 def between(rated: RatedPool, first: int, second: int) -> pl.DataFrame:

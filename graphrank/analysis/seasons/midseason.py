@@ -49,7 +49,7 @@ def seasons_of(
     (league,) = leagues(replace(known, fixtures=conform(listed, FIXTURES)), options)
     if league.rules.style == "groups":
         raise InputError("These rules are of groups and a knockout, which `bracket` plays out.")
-    belief, seasons = posterior_of(known, None), []
+    seasons = []
     for pool in pools_of(league.games):
         own = league.where(in_pools([pool]))
         if (size := own.games.competitors.height) > MOST_TEAMS:
@@ -61,8 +61,9 @@ def seasons_of(
             f.filter(POSTSEASON).height for f in (own.others.table, own.others.fixtures)
         )
         left = remaining(own.games, own.rules, has_ended=has_ended and schedule is None)
-        seasons.append(Season(own, *left, belief))
-    return seasons
+        seasons.append((own, *left))
+    belief = posterior_of(known, None)
+    return [Season(*each, belief) for each in seasons]
 
 
 def season_with(seasons: list[Season], games: Games, name: str) -> tuple[Season, int]:

@@ -9,6 +9,7 @@ import polars as pl
 
 from graphrank.analysis.seasons.figures import Results
 from graphrank.analysis.seasons.league import ENDING, League
+from graphrank.analysis.seasons.places import LEVEL
 from graphrank.analysis.seasons.playoffs import Postseason, playoff_plan
 from graphrank.analysis.tournaments.formats import Format
 from graphrank.core.errors import InputError
@@ -66,7 +67,10 @@ class Season:
         if not 1 <= runs <= MOST_GAMES_PLAYED // games:
             most = f"{MOST_GAMES_PLAYED // games:,}"
             raise InputError(f"For this season, give {option('runs')} from 1 to {most}.")
-        abilities, playoffs = self.belief.draw(runs, random, self.nodes).T, self.playoffs
+        playoffs = self.playoffs
+        if self.fixtures.is_empty() and not playoffs and LEVEL not in self.league.table.settled_by:
+            runs = 1  # all would end alike
+        abilities = self.belief.draw(runs, random, self.nodes).T
         # A tie on points makes each run look at the games so far too.
         work = runs * max(games, len(self.league.games) // EARLIER_GAMES_TO_ONE)
         batches = np.array_split(abilities, min(runs, 1 + work // GAMES_AT_ONCE), axis=1)

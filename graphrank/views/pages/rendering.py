@@ -1,59 +1,57 @@
 """Turning templates into HTML, with the one script and the one style that all pages share."""
 
 import base64
-import gzip
 import hashlib
 import json
 import math
+import zlib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import polars as pl
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from jinja2.runtime import Context
-from markupsafe import Markup, escape
+from jinja2 import Environment
+from markupsafe import Markup
 
 from graphrank.analysis.explain.reasons import FEW_GAMES
 from graphrank.core.safe_text import printable
 from graphrank.core.words import counted, ordinal, per_cent
 from graphrank.views.pages import conferences, methods, rows, titles, trust
+from graphrank.views.pages.engine import Engine, escaped
 from graphrank.views.tables import as_text
 
 FOLDER = Path(__file__).parent
+GZIP = 31  # as zlib names that format
 STATUS = b"<!--status-->"
 HELPERS = (
     *(as_text, conferences.conferences, counted, math.ceil, methods.agreement, ordinal, per_cent),
     *(rows.against_the_top, rows.record, rows.tally),
-    *(rows.telling, titles.day, titles.for_people, titles.plain, trust.doubts, trust.method_notes),
+    *(titles.day, titles.for_people, titles.plain, trust.doubts, trust.method_notes),
 )
-
-
-class _Context(Context):
-    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        """Nothing that our templates call takes the context, and asking each of them is slow."""
-        kwargs.pop("_loop_vars", None)
-        kwargs.pop("_block_vars", None)
-        return function(*args, **kwargs)
-
-
-class _Environment(Environment):
-    context_class = _Context
-
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        """Keys before attributes: failing to find an attribute first is slow."""
-        if type(obj) is dict and attribute in obj:
-            return obj[attribute]
-        return super().getattr(obj, attribute)
-
-    def make_globals(self, d: Any) -> Any:
-        """No template has globals of its own, and a chain of mappings is slow to copy."""
-        return self.globals
 
 
 def render(template: str, **values: Any) -> str:
     return printable(_environment().get_template(f"{template}.html").render(values))
+
+
+def written(page: Any, part: str, games: pl.DataFrame) -> pl.Series:
+    """Each game's text: that of the macros which results.html lists under this name, in turn.
+
+    Their arguments after the page name columns, and each is called once for each distinct row.
+    """
+    texts = []
+    for macro in getattr(_environment().get_template("results.html").module, part):
+        own = games.select(macro.arguments[1:])
+        distinct = own.unique(maintain_order=True)
+        text = pl.Series(
+            "text", [page.site.piece(macro(page, *row)) for row in distinct.rows()], pl.String
+        )
+        distinct = distinct.with_columns(text)
+        texts.append(
+            own.join(distinct, own.columns, nulls_equal=True, maintain_order="left")["text"]
+        )
+    return pl.select(pl.concat_str(texts)).to_series()
 
 
 def embedded(title: str, table: pl.DataFrame) -> str:
@@ -66,7 +64,7 @@ def embedded(title: str, table: pl.DataFrame) -> str:
 
 
 def anchor(text: str, address: str | None) -> Markup:
-    return Markup(f'<a href="{escape(address)}">{escape(text)}</a>') if address else escape(text)
+    return Markup(f'<a href="{escaped(address)}">{escaped(text)}</a>' if address else escaped(text))
 
 
 def with_status(page: bytes, version: str, notice: str) -> bytes:
@@ -75,9 +73,9 @@ def with_status(page: bytes, version: str, notice: str) -> bytes:
     return page.replace(STATUS, status.encode(), 1)
 
 
-def packed(pages: Mapping[str, str]) -> Markup:
+def packed(pages: Mapping[str, object]) -> Markup:
     """Some pages of a report, by address, for the script to unpack when one is asked for."""
-    content = base64.b64encode(gzip.compress(json.dumps(pages).encode(), 6, mtime=0)).decode()
+    content = base64.b64encode(zlib.compress(json.dumps(pages).encode(), wbits=GZIP)).decode()
     script = Markup('<script type="text/plain" data-pages="{}">{}</script>')
     return script.format(" ".join(pages), content)
 
@@ -101,18 +99,11 @@ def policy(*, live: bool) -> str:
 
 @cache
 def _environment() -> Environment:
-    made = _Environment(
-        loader=FileSystemLoader(FOLDER / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    made = Engine(FOLDER / "templates")
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     made.globals.update({helper.__name__: helper for helper in (*HELPERS, anchor, policy)})
-    made.globals.update(script=_joined("js"), style=_joined("css"), FEW_GAMES=FEW_GAMES)
-    made.globals["MOST_ROWS"] = rows.MOST_ROWS
+    made.globals.update(script=_joined("js"), style=_joined("css"))
+    made.globals.update(FEW_GAMES=FEW_GAMES, MOST_ROWS=rows.MOST_ROWS)
     return made
 
 

@@ -1,12 +1,12 @@
 """Competitors and games as the rows that the templates show."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from bisect import bisect, bisect_left
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 import polars as pl
 
+from graphrank.analysis.explain.connections import from_both_sides
 from graphrank.analysis.explain.reasons import schedules
 from graphrank.core.games import COUNTS, DOUBLE_FORFEIT, POOL, Games
 from graphrank.core.safe_text import printable
@@ -22,12 +22,17 @@ MOST_ROWS = 2_000  # of one list
 
 def record(row: Mapping[str, Any], draws: bool) -> str:
     """Wins, any draws and losses: the one order of every record on a page."""
-    return "-".join(str(row[name]) for name in RESULTS if draws or name != "draws")
+    drawn = f"-{row['draws']}" if draws else ""
+    return f"{row['wins']}{drawn}-{row['losses']}"
+
+
+def tally(results: str) -> Json:
+    return {name: results.count(letter) for name, letter in RESULTS.items()}
 
 
 def competitor_rows(everyone: pl.DataFrame, ranking: pl.DataFrame, rated: RatedPool) -> list[Json]:
     """One pool's ranking, and after it those who have no rated game. Namesakes are told apart."""
-    ranking = ranking.join(schedules(rated), "id", maintain_order="left")
+    ranking = ranking.join(schedules(rated).with_row_index("node"), "id", maintain_order="left")
     rows = pl.concat([ranking, everyone.join(ranking, "id", "anti")], how="diagonal_relaxed")
     rows = rows.with_columns(pl.col(*RESULTS).fill_null(0), pl.col("component").fill_null(1))
     name, group = pl.col("name"), pl.coalesce("school", "conference")
@@ -45,64 +50,52 @@ class Results:
 
     def __init__(self, games: Games, ranking: pl.DataFrame) -> None:
         known = games.competitors.join(ranking, [*POOL, "id"], "left", maintain_order="left")
-        table = games.table.with_row_index("order")
-        has_lost = pl.col("result").eq_missing(DOUBLE_FORFEIT)
-        self.table = pl.concat(
-            table.select(
-                *("order", "date", "event"),
-                *known[table[own]].select("id", "division"),
-                *known[table[other]].select(opponent="id", rank="rank", score="score"),
-                result=pl.when(has_lost)
-                .then(pl.lit("L"))
-                .when("drawn")
-                .then(pl.lit("D"))
-                .otherwise(pl.lit(result)),
-                site=pl.col("site") * sign,
-                scored=f"{own}_score",
-                conceded=f"{other}_score",
-                how="result",
-                counts=COUNTS,
-                leads=2 * pl.col("site") * sign + sign > 0,  # the host, or else the winner
-            )
-            for own, other, result, sign in (
-                ("winner", "loser", "W", 1),
-                ("loser", "winner", "L", -1),
-            )
-        ).sort("date", "order", descending=True, nulls_last=True)
-        self._once = self.table.filter("leads")
-
-    def of(self, id_: str) -> list[Json]:
-        return self._by_id[id_,].to_dicts() if (id_,) in self._by_id else []
+        seen = from_both_sides(games.table, counts=COUNTS)
+        leads = 2 * pl.col("site") + pl.col("sign") > 0  # the host, or else the winner
+        self.table = seen.with_columns(
+            *known.select("id", "division")[seen["node"]],
+            *known.select(opponent="id", score="score")[seen["opponent_node"]],
+            result=pl.when(how=DOUBLE_FORFEIT).then(pl.lit("L")).otherwise("result"),
+        ).sort("date", "game", descending=True, nulls_last=True)
+        self._once = self.table.filter(leads)
+        self.has_draws = "D" in self.table["result"]
 
     def among(self, ids: Collection[str], divisions: Collection[str]) -> pl.DataFrame:
         """Each game of theirs once."""
         theirs = pl.any_horizontal(pl.col("id", "opponent").is_in(ids))
         return self._once.filter(theirs, pl.col("division").is_in(divisions))
 
-    @cached_property
-    def has_draws(self) -> bool:
-        return (self.table["result"] == "D").any()
+    def of(self, rows: list[Json], written: Callable[[str, pl.DataFrame], pl.Series]) -> Json:
+        """By id, the results of all these competitors, `written` as rows and as telling lines.
 
-    @cached_property
-    def _by_id(self) -> dict[Any, pl.DataFrame]:
-        return self.table.partition_by("id", as_dict=True)
+        Those are the wins over the best, and the losses to the worst: by score, ranked or not.
+        """
+        subjects = pl.DataFrame(
+            [(r["id"], r["division"]) for r in rows], ["id", "here"], orient="row"
+        )
+        games = self.table.join(subjects, "id", maintain_order="left")
+        games = games.with_columns(has_dates=pl.count("date").over("id") > 0)
+        rated = games.filter("counts", pl.col("score").is_not_null())
+        surprise = pl.when(result="W").then(-pl.col("score")).otherwise("score")
+        telling = rated.filter(pl.col("result") != "D").sort(surprise, maintain_order=True)
+        telling = telling.filter(pl.int_range(pl.len()).over("id", "result") < TELLING_GAMES)
+        whole = games.with_columns(rows=written("row", games)).group_by("id")
+        lines = telling.with_columns(line=written("line", telling)).group_by("id")
+        for part in (
+            whole.agg(pl.col("rows", "result").str.join(), pl.col("date", "event").count()),
+            lines.agg(**{r: pl.col("line").filter(result=r).str.join() for r in "WL"}),
+            rated.sort("score").group_by("id").agg("score", by_score=pl.col("result").str.join()),
+        ):
+            subjects = subjects.join(part, "id", "left")
+        filled = subjects.fill_null("").with_columns(pl.col("score").fill_null([]))
+        return filled.rows_by_key("id", named=True, unique=True)
 
 
-def telling(games: Iterable[Json], result: str) -> list[Json]:
-    """The wins over the best opponents, or the losses to the worst: by score, ranked or not."""
-    own = (g for g in games if g["result"] == result and g["counts"] and g["score"] is not None)
-    return sorted(own, key=lambda game: game["score"], reverse=result == "W")[:TELLING_GAMES]
-
-
-def tally(games: Iterable[Json]) -> Json:
-    counts = Counter(game["result"] for game in games)
-    return {name: counts[letter] for name, letter in RESULTS.items()}
-
-
-def against_the_top(games: list[Json], rows: list[Json]) -> Iterator[tuple[int, Json]]:
+def against_the_top(results: Json, rows: list[Json]) -> Iterator[tuple[int, Json]]:
     """The records against the widest two round numbers that are within the pool's upper half."""
-    rated = [game for game in games if game["counts"] and game["score"] is not None]
-    for tier in [tier for tier in TIERS if tier <= len(rows) / 2][-2:]:
+    for tier in TIERS[: bisect(TIERS, len(rows) / 2)][-2:]:
         least = rows[tier - 1]["score"]
-        if own := [game for game in rated if least is not None and game["score"] >= least]:
+        if least is not None and (
+            own := results["by_score"][bisect_left(results["score"], least) :]
+        ):
             yield tier, tally(own)

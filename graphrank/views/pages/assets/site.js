@@ -39,10 +39,10 @@ async function unpacked(address) {
 }
 
 async function turnPage() {
-  const { hash } = location, page = parsed(await unpacked(`#${hash.split("#")[1] ?? ""}`));
+  const { hash } = location, [text, pieces] = await Promise.all([`#${hash.split("#")[1] ?? ""}`, "#pieces"].map(unpacked));
   if (hash !== location.hash) return;
   memory = history.state?.memory ?? {};
-  show(page);
+  show(parsed(text.replace(/<!--(\d+)-->/g, (_, number) => pieces[number])));
   resetMenus();
   document.querySelector("h1").focus({ preventScroll: true });
   scrollTo(0, history.state?.top ?? 0);
