@@ -150,6 +150,7 @@ def conjugate_gradients(
     *,
     start: Floats | None = None,
     rate: float = np.inf,
+    overall: bool = False,
 ) -> Solution:
     """Solve apply(x) = right, for one vector or for all the columns of a matrix together.
 
@@ -163,7 +164,7 @@ def conjugate_gradients(
         correction = precondition(residual)
         energy = dots(residual, correction)
         # Scores need every entry right. Columns get averaged, so their overall error will do.
-        error = np.abs(correction).max() if right.ndim == 1 else np.sqrt(np.abs(energy))
+        error = np.sqrt(abs(energy)) if overall or right.ndim > 1 else np.abs(correction).max()
         return correction, energy, error
 
     values, direction, residual = np.zeros_like(right), np.zeros_like(right), right.copy()

@@ -170,12 +170,17 @@ class Errors:
 
 def _links(fit: Fit, variance: Floats, covariance: Floats, place: Ints) -> csr_array:
     """A row for each game, with its parts' signs at their `place`, times its precision's root."""
-    bearing = np.maximum(covariance, 0)  # of each period on the present
+    bearing = np.maximum(covariance, 0)  # of each cell on the present
     learnt = np.maximum(1 / variance - 1 / fit.variances.sum(), 0)
-    bearing *= learnt / np.maximum((fit.told * bearing).sum(axis=0), 1e-300)
+    bearing *= (learnt / np.maximum(fit.cells.by_owner(fit.told * bearing), 1e-300))[
+        fit.cells.owner
+    ]
     who, sign = fit.window.who[:, fit.games], fit.window.sign[:, fit.games]
-    kept = np.sqrt(bearing).ravel().take(fit.cell[: len(who)]) ** np.abs(sign)
+    kept = np.sqrt(bearing).take(fit.cells.of_game) ** np.abs(sign)
     root = np.sqrt(fit.precision) * kept.prod(axis=0) ** (1 / np.abs(sign).sum(axis=0))
-    order = np.argsort(fit.target)
+    # In an order that follows from the places and the games alone, in whole numbers.
+    marks = np.random.default_rng(0).integers(2**50, size=len(place)).take(place.take(who))
+    told = fit.window.day * 2**17 + fit.window.grade * 3.0 + fit.window.site
+    order = np.argsort((marks * (sign % 3).astype(int)).sum(axis=0) + told[fit.games].astype(int))
     entries = (sign * root).T[order].ravel(), place.take(who).T[order].ravel()
     return csr_array((*entries, np.arange(0, who.size + 1, len(who))), (len(order), len(place)))

@@ -14,6 +14,7 @@ import numpy as np
 
 from graphrank.core.sparse import Bools, Floats, Ints, totals
 from graphrank.core.threads import batchwise
+from graphrank.ratings.strength.cells import Blocks, Cells
 from graphrank.ratings.strength.margins import DRAWN, FIRST_MARGIN, Scale
 from graphrank.ratings.strength.normal import TYPICAL_SIZE, tail, truncated
 from graphrank.ratings.strength.prior import (
@@ -25,7 +26,7 @@ from graphrank.ratings.strength.prior import (
     Levels,
     Periods,
 )
-from graphrank.ratings.strength.system import System, each_times, posterior_blocks
+from graphrank.ratings.strength.system import System
 from graphrank.ratings.strength.terms import Terms
 from graphrank.ratings.strength.window import GROUP_KINDS, Window
 
@@ -33,7 +34,8 @@ USUAL_NOISE, NOISE_GAMES = 0.7, 20  # its prior value, and the games that this i
 USUAL_PACE_NOISE, PACE_SHARE = 0.9, 0.1  # sides differ far less in pace than in ability
 GREATEST_SURPRISE = 3  # that the estimate of the noise takes at face value
 WIN_BONUS = 0.15  # the weight of what a win tells beyond its margin
-SETTLED, MOST_ROUNDS = 0.004, 100  # a round that moves no ability by more than this is the last
+# In the last round no ability moves by more than this share of its error, nor the noise of itself.
+SETTLED, SETTLED_NOISE, MOST_ROUNDS = 0.05, 0.01, 100
 
 
 class Evidence(NamedTuple):
@@ -60,6 +62,7 @@ class Fit:
         self.periods = periods = Periods(day, window.season[games])
         self._correlations = periods.correlations(periods.day, periods.season)
         self.levels = Levels(window, games, self.weight)
+        self.cells = Cells(window.who[:, games], periods.of_game, (periods.count, window.size))
         ranges, bonus = scale.ranges(grade), WIN_BONUS * (grade >= FIRST_MARGIN)
         self._fit(Evidence(ranges, scale.shows_noise(grade), bonus, window.site[games]), earlier)
 
@@ -70,19 +73,18 @@ class Fit:
         return pace
 
     def _fit(self, evidence: Evidence, earlier: Fit | None) -> None:
-        window, games, periods, self._evidence = self.window, self.games, self.periods, evidence
+        window, games, cells, self._evidence = self.window, self.games, self.cells, evidence
         self.terms = terms = Terms(window, games, evidence.is_pace)
-        own = window.who[:, games] + window.size * periods.of_game
-        self.cell = np.vstack([own, terms.term + window.size * periods.count])
+        self.cell = np.vstack([cells.of_game, terms.term + cells.count])
         sign = np.vstack([window.sign[:, games], terms.sign])
         sign, self._present = np.abs(sign) if evidence.is_pace else sign, sign**2
-        self.system = System(self.cell, sign, evidence.site, periods.count, terms.size, self.levels)
+        self.system = System(self.cell, sign, evidence.site, cells.count, terms.size, self.levels)
 
         self._usual = USUAL_VARIANCES * (PACE_SHARE if evidence.is_pace else 1)
         self._usual_noise = USUAL_PACE_NOISE if evidence.is_pace else USUAL_NOISE
         self.variances, self.noise = self._usual, self._usual_noise
         self.group_variances = np.full(len(GROUP_KINDS), GROUP_SHARE * self.variances.sum())
-        self.unknowns = np.zeros(self.system.unknowns)
+        self.unknowns, self.pulls = np.zeros(self.system.unknowns), np.zeros(cells.count)
         # Each game as a normal observation of its lead, and the precision that it gives each part.
         self.precision, self.target = np.zeros((2, len(self.weight)))
         self.messages = np.zeros(self.cell.shape)
@@ -94,33 +96,38 @@ class Fit:
     def _settle(self, is_resumed: bool) -> bool:
         system, terms = self.system, self.terms
         for done in range(MOST_ROUNDS):
+            noise = self.noise
             self._read_results(learns_noise=is_resumed or done > 0)
             self._weigh()
             slopes = SLOPE_MEANS * math.sqrt(self.noise) * (not self._evidence.is_pace)
-            step = system.solve(
-                *(self.precision, self.target, self._own, self.blocks),
-                *(self.stiffness, terms, slopes, self.unknowns),
+            found, self.pulls = system.solve(
+                *(self.precision, self.target, self.blocks, self.stiffness),
+                *(terms, slopes, self.unknowns, self.pulls),
             )
-            self.unknowns = self.unknowns + step.values
+            step, self.unknowns = found.values - self.unknowns, found.values
             terms.values = self.unknowns[system.terms]
-            self._find_own_parts()
-            moves = step.values[system.abilities][self.told.ravel() > 0]
-            if not len(moves):
+            if not self.cells.count:
                 return True
-            moves = np.append(moves - moves.mean(), step.values[system.terms])
-            if done and np.abs(moves).max() < SETTLED:
-                return step.converged
+            if done and abs(self.noise / noise - 1) < SETTLED_NOISE and self._is_slight(step):
+                return found.converged
             self._learn_variances()
             self._learn_group_variances()
             of_terms = self.messages[len(self.window.who) :]
             terms.learn_variances(of_terms, self.periods.of_game, self.blocks, self.noise)
         return False
 
+    def _is_slight(self, step: Floats) -> bool:
+        """A shift of all abilities together changes no game, and does not count."""
+        is_told = self.told > 0
+        moves = step[self.system.abilities][is_told]
+        squares = (moves - moves.mean()) ** 2 / self.blocks.variances[is_told]
+        squares = np.append(squares, step[self.system.terms] ** 2 * self.terms.sureness)
+        return bool(squares.max() < SETTLED**2 * self.noise)
+
     def _resume(self, earlier: Fit) -> None:
         system, before = self.system, earlier.system
-        nearest = np.abs(np.subtract.outer(self.periods.day, earlier.periods.day)).argmin(axis=1)
-        abilities = earlier.unknowns[before.abilities].reshape(before.shape)[nearest]
-        self.unknowns[system.abilities] = abilities.ravel()
+        expected = earlier.expected(self.periods.day, self.periods.season)
+        self.unknowns[system.abilities] = expected.take(self.cells.place)
         self.unknowns[system.terms.start :] = earlier.unknowns[before.terms.start :]
         self.variances, self.noise = earlier.variances, earlier.noise
         self.group_variances, terms = earlier.group_variances, earlier.terms
@@ -130,19 +137,21 @@ class Fit:
         here, there = (slice(at := start - fit.games.start, at + count) for fit in (self, earlier))
         self.precision[here], self.target[here] = earlier.precision[there], earlier.target[there]
         self.messages[:, here] = earlier.messages[:, there]
+        misses = self.target - system.leads(self.unknowns)
+        self.pulls = system.forces(self.precision * misses)[system.abilities]
 
     def _weigh(self) -> None:
         self._own = self._correlations.T @ self.variances
         self.stiffness = self.system.levels.precisions(self.variances.sum(), self.group_variances)
         system = self.system
         told = totals(self.cell.ravel(), self.messages.ravel(), system.terms.stop)
-        self.told = told[system.abilities].reshape(system.shape)
+        self.told = told[system.abilities]
         self.terms.told = told[system.terms]
-        self.blocks = posterior_blocks(self._own, self.told)
+        self.blocks = Blocks(self.cells, self._own, self.told)
 
     def left_out(self, some: slice | Ints, leads: Floats) -> tuple[Floats, Floats]:
         """From all the `leads`, these games' leads and their parts' variances without each game."""
-        sureness = np.append(1 / np.einsum("kkn->kn", self.blocks), self.terms.sureness)
+        sureness = np.append(1 / self.blocks.variances, self.terms.sureness)
         rest = sureness.take(self.cell[:, some]) - self.messages[:, some]
         doubts = self._present[:, some] / np.maximum(rest, 1 / self._own[0, 0])
         lead = leads[some]
@@ -152,7 +161,7 @@ class Fit:
         """Expectation propagation: the normal observation that best stands for each result."""
         if not self.periods.count:
             return
-        leads, evidence = self.system.design @ self.unknowns, self._evidence
+        leads, evidence = self.system.leads(self.unknowns), self._evidence
 
         def read(some: slice) -> list[Floats]:
             lead, doubts = self.left_out(some, leads)
@@ -181,27 +190,16 @@ class Fit:
             # The abilities keep their spread, or both updates would correct the same excess.
             self.variances, self.noise = self.variances * self.noise / noise, noise
 
-    def _find_own_parts(self) -> None:
-        """Set `level`, and `pulls`: the inverse of the prior covariance times each own part.
-
-        The pulls come from the games, as that inverse would magnify the solver's errors.
-        """
-        system = self.system
-        self.level = system.level(self.unknowns)
-        own = self.unknowns[system.abilities].reshape(system.shape) - self.level
-        forces = system.forces(self.precision * (self.target - system.design @ self.unknowns))
-        seen = forces[system.abilities].reshape(system.shape) + self.told * own
-        self.pulls = seen - self.told * each_times(self.blocks, seen)
-
     def _learn_variances(self) -> None:
         """A Newton step on the logarithms of the variances, towards the greatest evidence."""
-        told, terms = self.told, self._correlations * self.variances[:, None, None]
-        pulls = self.pulls / math.sqrt(self.noise)
-        shares = terms @ pulls  # of the own parts, in each term
-        expected = np.diag(told.sum(axis=1)) - np.einsum("kn,kln,ln->kl", told, self.blocks, told)
-        slope = ((shares * pulls).sum(axis=(1, 2)) - (terms * expected).sum(axis=(1, 2))) / 2
-        responses = [told * (share - each_times(self.blocks, told * share)) for share in shares]
-        curvature = shares.reshape(len(terms), -1) @ np.reshape(responses, (len(terms), -1)).T / 2
+        cells, blocks, told = self.cells, self.blocks, self.blocks.told
+        terms, pulls = self._correlations * self.variances[:, None, None], self.pulls
+        shares = (terms @ cells.spread_out(pulls)).reshape(len(terms), -1).take(cells.place, axis=1)
+        expected = totals(cells.periods_of_pair, blocks.precisions, self._own.size)
+        slope = (shares @ pulls / self.noise - terms.reshape(len(terms), -1) @ expected) / 2
+        seen = told * shares
+        curvature = seen @ (shares - [blocks.covariance @ each for each in seen]).T
+        curvature /= 2 * self.noise
         curvature += np.diag(LOG_VARIANCE_SD**-2 + np.maximum(-slope, 0))
         slope -= np.log(self.variances / self._usual) / LOG_VARIANCE_SD**2
         step = np.linalg.solve(curvature, slope)
@@ -216,14 +214,18 @@ class Fit:
             totals(self.window.kinds, system.determined, kinds) + GROUPS_WORTH
         )
 
+    def expected(self, day: Floats, season: Floats) -> Floats:
+        """Each competitor's ability, in a row for each of these moments."""
+        prior = np.tensordot(self.variances, self.periods.correlations(day, season), 1)
+        return self.system.level(self.unknowns) + prior @ self.cells.spread_out(self.pulls)
+
     def at(self, day: float, season: float) -> tuple[Floats, Floats, Floats]:
-        """Each ability at this moment, its variance, and its covariance with each period's.
+        """Each ability at this moment, its variance, and its covariance with each of its cells.
 
         The variances allow for the opponents' own errors, but not for errors that groups share.
         """
-        prior = (
-            self.variances @ self.periods.correlations(np.array([day]), np.array([season]))[:, 0]
-        )
-        covariance = prior[:, None] - each_times(self.blocks, prior[:, None] * self.told)
-        variance = self.variances.sum() - prior @ (self.told * covariance)
-        return self.level + prior @ self.pulls, variance, covariance
+        moment = np.array([day]), np.array([season])
+        prior = (self.variances @ self.periods.correlations(*moment)[:, 0])[self.cells.period]
+        covariance = prior - self.blocks.covariance @ (prior * self.told)
+        variance = self.variances.sum() - self.cells.by_owner(prior * self.told * covariance)
+        return self.expected(*moment)[0], variance, covariance

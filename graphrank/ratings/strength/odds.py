@@ -55,7 +55,7 @@ def _latest(fit: Fit) -> list[Floats]:
     some = slice(np.searchsorted(day, day[max(len(day) - 8 * RECENT_GAMES, 0)]), None)
     later = len(day) - np.searchsorted(day, day[some], side="right")
     weight = fit.weight[some] * np.exp(-later / RECENT_GAMES)
-    lead, doubts = fit.left_out(some, fit.system.design @ fit.unknowns)
+    lead, doubts = fit.left_out(some, fit.system.leads(fit.unknowns))
     doubt, drawn = doubts.sum(axis=0), fit.window.grade[fit.games][some] == DRAWN
     stretch = fit.terms.stretch(fit.terms.lengths[some])
     lead, doubt = lead * stretch, doubt * stretch**2

@@ -211,10 +211,12 @@ class Posterior:
         places = np.full(window.row.max(initial=rows.max()) + 1, -1)
         places[window.row[fit.games]] = np.arange(len(fit.weight))
         games, columns = places[rows], np.arange(len(rows))
-        leads = fit.system.design @ fit.unknowns
+        leads = fit.system.leads(fit.unknowns)
         doubt = fit.left_out(games, leads)[1].sum(axis=0)
         pull = (fit.precision * (fit.target - leads))[games] * (1 + fit.precision[games] * doubt)
-        bearing = (covariance / variance).ravel()[fit.cell[: len(window.who), games]] * (games >= 0)
+        bearing = (covariance / variance[fit.cells.owner])[fit.cells.of_game[:, games]] * (
+            games >= 0
+        )
         forces = np.zeros((len(self.mean), len(rows)))
         forces[window.winner[fit.games][games], columns] = pull * bearing[0]
         forces[window.loser[fit.games][games], columns] = -pull * bearing[len(bearing) // 2]

@@ -92,9 +92,10 @@ class Levels:
         self.effects = csr_array(signs)
         if window.groups.shape[1]:
             self.effects = csr_array(hstack([_groups(window, games, faded), self.effects]))
-        self.transposed = self.around.T, self.effects.T, self.islands.T
-        self.squares = [with_values(each, each.data**2) for each in self.transposed[:2]]
-        self.island_squares = (degree / volume[island]) ** 2
+        # From standings and coefficients to the sums that the three matrices take of them.
+        self.sums = _stacked((self.around, 0), (self.effects, size), (self.islands, 0))
+        self.transposed = self.sums.T
+        self.squares = with_values(self.transposed, self.sums.data**2)
 
     def mean(self, values: Floats) -> float:
         """Over those who have played."""
@@ -108,6 +109,15 @@ class Levels:
     def next_rarity(self) -> Floats:
         """How each rarity changes when the week of the next game counts too."""
         return np.asarray(1 / (self._weeks + 2) - 1 / (np.maximum(self._weeks, 1) + 1))
+
+
+def _stacked(*parts: tuple[csr_array, int]) -> csr_array:
+    """These matrices one below another, each from its own column on."""
+    values = np.concatenate([part.data for part, _ in parts])
+    columns = np.concatenate([part.indices + first for part, first in parts], dtype=np.int32)
+    lengths = np.concatenate([[0], *(np.diff(part.indptr) for part, _ in parts)])
+    shape = len(lengths) - 1, max(part.shape[1] + first for part, first in parts)
+    return csr_array((values, columns, lengths.cumsum(dtype=np.int32)), shape)
 
 
 def _groups(window: Window, games: slice, faded: Floats) -> csr_array:

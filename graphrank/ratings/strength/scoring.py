@@ -48,7 +48,7 @@ class Scoring:
         self.step *= math.ceil(reach(scores[0] / self.step) / MOST_STEPS)
         self.is_exact = not (scores % self.step).any()
         counts, length = self._counted(scores), fit.terms.lengths[told]
-        lead = fit.left_out(told, fit.system.design @ fit.unknowns)[0] * fit.terms.stretch(length)
+        lead = fit.left_out(told, fit.system.leads(fit.unknowns))[0] * fit.terms.stretch(length)
         margin = lead * fit.scale.unit / self.step
 
         ranges, kinds = np.repeat([[-EDGE], [EDGE]], len(fit.weight), axis=1), {}
@@ -59,7 +59,7 @@ class Scoring:
             ranges[:, told[own]] = np.add.outer([-0.01, 0.01], totals.paces)
         self._fit_pace(ranges, earlier.pace if earlier and earlier.pace.window is window else None)
 
-        paces = self.pace.left_out(told, self.pace.system.design @ self.pace.unknowns)[0]
+        paces = self.pace.left_out(told, self.pace.system.leads(self.pace.unknowns))[0]
         day, self._tables = window.day[games][told], {}
         weight = np.minimum(fit.weight[told], 1) * np.exp((day - day[-1]) / MEMORY)
         for each, (own, totals) in kinds.items():
@@ -72,7 +72,7 @@ class Scoring:
         """Good sides may score more between them than poor ones, so their abilities get a slope."""
         fit, moment, day = self._belief.fit, self._belief.moment, self._belief.last_day + 1
         present = np.abs(fit.window.sign[:, fit.games])
-        abilities = fit.unknowns[fit.cell[: len(present)]]
+        abilities = fit.unknowns[fit.cells.of_game]
         average = np.average(abilities, weights=present)
         self.pace: Fit = fit.of_pace(ranges, ((abilities - average) * present).sum(axis=0), earlier)
         self._paces = self.pace.at(*moment)[0] + self.pace.terms.usual(day)

@@ -5,6 +5,7 @@ from scipy.special import softmax
 
 from graphrank.core.sparse import Bools, Floats, Ints
 from graphrank.ratings.matchups import Matchups
+from graphrank.ratings.strength.cells import Blocks
 from graphrank.ratings.strength.circumstances import Labelled
 from graphrank.ratings.strength.normal import EDGE, truncated
 from graphrank.ratings.strength.window import Window
@@ -43,13 +44,13 @@ class Terms:
         """Each term's precision when all else is known."""
         return np.asarray(1 / self.variances + self.told)
 
-    def learn_variances(self, messages: Floats, period: Ints, blocks: Floats, noise: float) -> None:
+    def learn_variances(self, messages: Floats, period: Ints, blocks: Blocks, noise: float) -> None:
         """Take each kind's posterior mean, so that a column of noise soon counts for nothing."""
         self.variances, row = self.variances.copy(), 0
         for kind, span in self.kinds:
             own = messages[row : (row := row + len(kind.term))]
             if isinstance(kind, Labelled):
-                taken = kind.explained(own, self._games, period, blocks)
+                taken = kind.explained(own, self._games, period, blocks.dense)
                 self.shown[span] = shown = np.maximum(self.told[span] - taken, 0)
                 squares = (self.values[span] * (shown + 1 / self.variances[span])) ** 2 / noise
                 widened = 1 + np.outer(VARIANCES, shown)
