@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import polars as pl
 
@@ -15,7 +14,6 @@ from graphrank.api.watching import Keeper
 from graphrank.core.atomic import File
 from graphrank.core.errors import InputError, StoreError
 from graphrank.core.file_watch import watching
-from graphrank.core.fits import fitting_once
 from graphrank.core.games import POOL, Games, Pool
 from graphrank.core.narrowing import ALL_HISTORY, Narrowing, choose_pools, in_pools, pools_of
 from graphrank.core.notes import Note, give, held_back
@@ -30,8 +28,6 @@ from graphrank.store.rules import stored_rules
 # In a database that others keep busy, leave it alone half of the time.
 REST_PER_LOOK = 1
 MUCH, SECONDS_SHRUNK = 0.1, 60  # files that lose this share of their games must stay so for a while
-
-_fitted: dict[Any, Any] = {}
 
 
 class Change(NamedTuple):
@@ -149,11 +145,6 @@ def _together(games: Games, others: Games) -> Games:
     )
     both = Games.of(*(pl.concat(part, how="diagonal_relaxed") for part in parts))
     return replace(both, seasons=games.seasons, rules=games.rules)
-
-
-def sharing_fits() -> AbstractContextManager[None]:
-    """Within this block, a question reuses what was fitted to the same games in an earlier one."""
-    return fitting_once(_fitted)
 
 
 def pools_in(games: Games, narrowing: Narrowing) -> pl.DataFrame:

@@ -16,9 +16,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from graphrank.api.living import LiveGraph
 from graphrank.views.pages.rendering import policy, render, with_status
 from graphrank.web import pages, records
-from graphrank.web.questions import Question
+from graphrank.web.questions import MEDIA, Answer, Question, refusal
 from graphrank.web.service import Service
-from graphrank.web.workers import Answer, refusal
 
 UNFRAMED = "; frame-ancestors 'none'"
 
@@ -89,20 +88,22 @@ def _page(
 ) -> Response:
     """A refusal becomes a page too, with the search at hand."""
     path, asked = request.url.path, request.query_params
-    if answer.status != 200 and answer.media_type != records.MEDIA["html"]:
-        message, root = json.loads(answer.body)["error"], "./" + "../" * (path.count("/") - 1)
-        page = render("failure", message=message, root=root, typed=asked.get("name", ""))
-        answer = answer._replace(media_type=records.MEDIA["html"], body=page.encode())
+    text = answer.text
+    if answer.status != 200 and answer.media_type != MEDIA["html"]:
+        message, root = json.loads(text)["error"], "./" + "../" * (path.count("/") - 1)
+        text = render("failure", message=message, root=root, typed=asked.get("name", ""))
+        answer = answer._replace(media_type=MEDIA["html"])
     framing = "" if path.startswith("/embed/") else UNFRAMED
     headers["Content-Security-Policy"] = policy(live=True) + framing
-    body = with_status(answer.body, version or service.version, service.notice(asked))
-    return _response(answer._replace(body=body), headers)
+    text = with_status(text, version or service.version, service.notice(asked))
+    return _response(answer._replace(text=text), headers)
 
 
 def _response(answer: Answer, headers: dict[str, str]) -> Response:
     headers |= {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-cache"}
     headers["Graphrank-Notes"] = answer.notes
-    return Response(answer.body, answer.status, headers, answer.media_type)
+    body = answer.text.encode(errors="backslashreplace")
+    return Response(body, answer.status, headers, answer.media_type)
 
 
 def _is_ours(header: str, hosts: Collection[str], public: bool) -> bool:

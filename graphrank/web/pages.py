@@ -10,8 +10,7 @@ from graphrank.api.pages import Page
 from graphrank.api.site import Edition, Site
 from graphrank.core.games import POOL
 from graphrank.core.options import Option
-from graphrank.web.questions import Question, Reply
-from graphrank.web.records import MEDIA
+from graphrank.web.questions import MEDIA, Answer, Question
 
 # Every page takes these and carries them on, so that a deduction or a day holds for all.
 SHARED = {name: each for name, each in COMMANDS["simulate"].options.items() if name != "stakes"}
@@ -22,11 +21,11 @@ PATHS = ("", "table", "odds", "matchup", "network", "competitor", "names")
 MOST_SITES_KEPT = 2
 
 
-def _page(path: str, edition: Edition, given: dict[str, Any]) -> Reply:
+def _page(path: str, edition: Edition, given: dict[str, Any]) -> Answer:
     carried = {name: given.pop(name) for name in SHARED if name in given and name not in POOL}
     page = Page(_site(edition, carried), path, given)
     text = page.text()
-    return Reply(MEDIA["json" if path == "names" else "html"], text, page.status, not page.sequel)
+    return Answer(MEDIA["json" if path == "names" else "html"], text, page.status, not page.sequel)
 
 
 # A site that is kept holds on to its edition, so no other edition can have that one's id.

@@ -1,5 +1,6 @@
 """What may be asked at an address, and checking a request's parameters against that."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,18 +12,29 @@ from graphrank.api.site import Edition
 from graphrank.core.errors import UsageError, did_you_mean
 from graphrank.core.options import Option
 
+MEDIA = {
+    "json": "application/json",
+    "csv": "text/csv; charset=utf-8",
+    "markdown": "text/plain; charset=utf-8",
+    "html": "text/html; charset=utf-8",
+}
 MOST_REPEATS = 50
 LONGEST_TEXT = 500
 
 
-class Reply(NamedTuple):
+class Answer(NamedTuple):
     media_type: str
     text: str
     status: int = 200
     lasting: bool = True  # the same question would get it again
+    notes: str = "[]"
 
 
-Work = Callable[[Edition, dict[str, Any]], Reply]
+def refusal(status: int, message: str, *, lasting: bool = False) -> Answer:
+    return Answer(MEDIA["json"], json.dumps({"error": message}), status, lasting)
+
+
+Work = Callable[[Edition, dict[str, Any]], Answer]
 
 
 @dataclass(frozen=True, eq=False)

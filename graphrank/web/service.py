@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime
+import sys
 import time
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
@@ -13,8 +14,8 @@ from graphrank.api.site import Edition
 from graphrank.core.errors import GraphrankError
 from graphrank.core.notes import inform, warn
 from graphrank.core.words import counted
-from graphrank.web.questions import Question
-from graphrank.web.workers import Answer, Snapshot, Workers, refusal
+from graphrank.web.questions import Answer, Question, refusal
+from graphrank.web.workers import Snapshot, Workers
 
 MOST_BYTES_KEPT = 128_000_000
 SECONDS_FRESH = 10  # since the last good look
@@ -122,4 +123,4 @@ class Service:
 
 
 def _size(answer: Answer) -> int:
-    return max(BYTES_FOR_AN_ENTRY, len(answer.body))
+    return max(BYTES_FOR_AN_ENTRY, sys.getsizeof(answer.text))

@@ -11,17 +11,18 @@ import tempfile
 import weakref
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
-from graphrank.api.living import only_looking, sharing_fits
+from graphrank.api.living import only_looking
 from graphrank.api.site import Edition
 from graphrank.core.errors import GraphrankError, StoreError
+from graphrank.core.fits import fitting_once
 from graphrank.core.interface import Interface, speaking
 from graphrank.core.notes import held_back, warn
 from graphrank.core.parallel import end_with
-from graphrank.web.questions import Work
+from graphrank.web.questions import Answer, Work, refusal
 
 WORKERS = 4
 MOST_SECONDS = 30.0
@@ -29,18 +30,7 @@ MOST_WAITING = 200
 IDLE_SECONDS = 3_600  # after which a worker ends, and frees its memory
 MOST_LETTERS_OF_NOTES = 3_000
 
-
-class Answer(NamedTuple):
-    status: int
-    media_type: str
-    body: bytes
-    notes: str = "[]"
-    lasting: bool = True  # the same question would get it again
-
-
-def refusal(status: int, message: str, *, lasting: bool = False) -> Answer:
-    body = json.dumps({"error": message}).encode()
-    return Answer(status, "application/json", body, lasting=lasting)
+_fits: dict[Any, Any] = {}  # a question reuses what an earlier one fitted to the same games
 
 
 class Snapshot:
@@ -130,9 +120,9 @@ def _begin(service: int) -> None:
 
 
 def _answer(work: Work, path: Path, keywords: dict[str, Any]) -> Answer:
-    with speaking(Interface("http")), held_back() as notes, sharing_fits(), only_looking():
+    with speaking(Interface("http")), held_back() as notes, fitting_once(_fits), only_looking():
         try:
-            reply = work(_edition(path), keywords)
+            answer = work(_edition(path), keywords)
         except StoreError:
             return refusal(503, "The database cannot answer. /health says how it is.")
         except GraphrankError as error:
@@ -140,11 +130,9 @@ def _answer(work: Work, path: Path, keywords: dict[str, Any]) -> Answer:
     caveats = list(dict.fromkeys(note for level, note in notes if level == logging.WARNING))
     while len(json.dumps(caveats)) > MOST_LETTERS_OF_NOTES:
         caveats.pop()
-    body = reply.text.encode(errors="backslashreplace")
-    return Answer(reply.status, reply.media_type, body, json.dumps(caveats), reply.lasting)
+    return answer._replace(notes=json.dumps(caveats))
 
 
 @lru_cache(1)
-def _edition(path: Path) -> Edition:
-    edition: Edition = pickle.loads(path.read_bytes())
-    return edition
+def _edition(path: Path) -> Any:
+    return pickle.loads(path.read_bytes())

@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 
 from graphrank.analysis.explain.connections import between, from_each_side
-from graphrank.analysis.explain.weighing import PosteriorScales, Scales
+from graphrank.analysis.explain.weighing import worth
 from graphrank.core.choosing import locate
 from graphrank.core.errors import InputError
+from graphrank.core.fits import fitting_once
 from graphrank.core.games import COUNTS, SIDES, Games, Pool
 from graphrank.core.graph import in_play
 from graphrank.core.interface import option
@@ -17,9 +18,9 @@ from graphrank.core.narrowing import select_pools
 from graphrank.core.notes import inform
 from graphrank.core.results import Result
 from graphrank.core.weight_classes import competes_elsewhere
-from graphrank.ratings.pools import RatedPool, standings, tell
+from graphrank.ratings.pools import RatedPool, rate_pools, standings, tell
 from graphrank.ratings.rating import ranks
-from graphrank.ratings.spec import Spec
+from graphrank.ratings.spec import Spec, parse_method
 
 FEW_GAMES = 5
 # Who is best and who has earned most are each explained with the other beside it.
@@ -39,6 +40,7 @@ class Explanation(Result):
     beside: str | None = None  # a second method, whose score and rank `ranking` has under its name
 
 
+@fitting_once()
 def explain(everything: Games, spec: Spec, name: str, rivals: Sequence[str]) -> Explanation:
     """Explain a rank in the pool that `locate` chooses."""
     pool, rows, choice = locate(everything, [name, *dict.fromkeys(rivals)])
@@ -48,8 +50,9 @@ def explain(everything: Games, spec: Spec, name: str, rivals: Sequence[str]) -> 
     ids = tuple(everything.competitors["id"].gather(rows))
     games = in_play(select_pools(everything, [pool], spec.history))
     beside = COUNTERPARTS.get(spec.method.name)
-    scales = (PosteriorScales if beside else Scales)(games, pool, spec)
-    both = scales.rated
+    settings = {key: value for key, value in spec.settings.items() if key != "reference"}
+    others = [replace(parse_method(beside), settings=settings)] if beside else []
+    (both,) = rate_pools(games, [spec, *others])
     rated = replace(both, ratings=both.ratings[:1])
     tell([rated], [spec])
     if len(games) > len(rated.graph.winner):
@@ -69,7 +72,7 @@ def explain(everything: Games, spec: Spec, name: str, rivals: Sequence[str]) -> 
         spec.text,
         ids,
         standings([rated]).join(figures, "id", maintain_order="left"),
-        own.hstack(scales.worth(own)).drop("game", "node", "opponent_node"),
+        own.hstack(worth(games, spec, rated, own)).drop("game", "node", "opponent_node"),
         _evidence(rated, *nodes),
         beside,
     )

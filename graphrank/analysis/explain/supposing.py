@@ -2,9 +2,9 @@
 
 import datetime
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -23,13 +23,12 @@ FORMS = 'Write "A>B" for a win, "A=B" for a draw, or "A>@B 71-64" with the host 
 MOST_SIGNS = 8
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     winner: str
     loser: str
     drawn: bool
     site: int
-    score: tuple[float, float] | None
+    score: tuple[float, ...]  # both sides', if given
 
 
 def what_if(games: Games, spec: Spec, results: Sequence[str], shortlist: Shortlist) -> pl.DataFrame:
@@ -79,35 +78,29 @@ def _moves(before: pl.DataFrame, after: pl.DataFrame, sides: pl.DataFrame) -> pl
 
 def _understood(games: Games, text: str) -> Result:
     """Names may hold >, =, @ or digits, so take the first reading whose names both exist."""
-    complaints = []
+    complaint = InputError(f"'{text}' is not a result. {FORMS}")
     for result in _readings(text):
         try:
             find(games, result.winner)
             find(games, result.loser)
-        except InputError as complaint:
-            complaints.append(complaint)
-        else:
             return result
-    raise complaints[-1] if complaints else InputError(f"'{text}' is not a result. {FORMS}")
+        except InputError as error:
+            complaint = error
+    raise complaint
 
 
-def _readings(text: str) -> list[Result]:
+def _readings(text: str) -> Iterator[Result]:
     """Every way to read `text`, from the most literal to the least."""
-    endings: list[tuple[str, tuple[float, float] | None]] = [(text, None)]
-    if scored := SCORE.fullmatch(text):
-        endings.append((scored[1], (float(scored[2]), float(scored[3]))))
-    readings = []
-    for names, score in endings:
+    scored = SCORE.fullmatch(text)
+    for names, *score in [(text,), scored.groups()] if scored else [(text,)]:
         for sign in list(re.finditer("[>=]", names))[:MOST_SIGNS]:
             first, second = names[: sign.start()].strip(), names[sign.end() :].strip()
             if first and second:
-                plain = Result(first, second, sign[0] == "=", 0, score)
-                readings.append(plain)
+                yield (plain := Result(first, second, sign[0] == "=", 0, tuple(map(float, score))))
                 if first.startswith("@"):
-                    readings.append(replace(plain, winner=first[1:], site=1))
+                    yield plain._replace(winner=first[1:], site=1)
                 if second.startswith("@"):
-                    readings.append(replace(plain, loser=second[1:], site=-1))
-    return readings
+                    yield plain._replace(loser=second[1:], site=-1)
 
 
 def _imagined(games: Games, result: Result, place: Place) -> pl.DataFrame:
@@ -116,16 +109,9 @@ def _imagined(games: Games, result: Result, place: Place) -> pl.DataFrame:
     inside = games.competitors.select(in_pools([pool])).to_series()
     played = games.table.filter(inside.gather(games.table["winner"]), "rated")
     last = played["date"].max()
-    row = {
-        **_usual_figures(played, result.drawn),
-        "winner": winner,
-        "loser": loser,
-        "drawn": result.drawn,
-        "rated": True,
-        "weight": 1.0,
-        "site": result.site,
-        "date": last + datetime.timedelta(1) if isinstance(last, datetime.date) else None,
-    }
+    row = _usual_figures(played, result.drawn) | {"rated": True, "weight": 1.0}
+    row |= {"winner": winner, "loser": loser, "drawn": result.drawn, "site": result.site}
+    row["date"] = last + datetime.timedelta(1) if isinstance(last, datetime.date) else None
     if result.score:
         high, low = result.score
         if high < low or (result.drawn and high != low):
@@ -134,7 +120,7 @@ def _imagined(games: Games, result: Result, place: Place) -> pl.DataFrame:
                 "Put the winner's score first, and make a draw's level."
             )
         row |= {"winner_score": high, "loser_score": low, "margin": high - low}
-    inform("%s", _supposition(games, row, chosen=result.score is not None))
+    inform("%s", _supposition(games, row, chosen=bool(result.score)))
     return pl.DataFrame([row], schema=games.table.schema)
 
 

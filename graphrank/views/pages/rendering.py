@@ -23,7 +23,7 @@ from graphrank.views.tables import as_text
 
 FOLDER = Path(__file__).parent
 GZIP = 31  # as zlib names that format
-STATUS = b"<!--status-->"
+STATUS = "<!--status-->"
 HELPERS = (
     *(as_text, conferences.conferences, counted, math.ceil, methods.agreement, ordinal, per_cent),
     *(rows.against_the_top, rows.record, rows.tally),
@@ -67,10 +67,10 @@ def anchor(text: str, address: str | None) -> Markup:
     return Markup(f'<a href="{escaped(address)}">{escaped(text)}</a>' if address else escaped(text))
 
 
-def with_status(page: bytes, version: str, notice: str) -> bytes:
+def with_status(page: str, version: str, notice: str) -> str:
     """A kept page with what is true only now: which games it shows, and whether they are old."""
     status = Markup('<p id="status" role="status" data-version="{}">{}</p>').format(version, notice)
-    return page.replace(STATUS, status.encode(), 1)
+    return page.replace(STATUS, status, 1)
 
 
 def packed(pages: Mapping[str, object]) -> Markup:
