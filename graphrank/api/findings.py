@@ -2,11 +2,11 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import polars as pl
 
@@ -50,6 +50,23 @@ class Found(NamedTuple):
     notes: Sequence[Note] = ()
     error: str = ""
 
+    @classmethod
+    def by(cls, work: Callable[..., Any], *about: Any, **more: Any) -> Self:
+        try:
+            with held_back() as notes:
+                value = work(*about, **more)
+        except (InputError, MethodError) as error:
+            return cls(error=error.question if isinstance(error, Undecided) else str(error))
+        return cls(value, [note for note in notes if APART not in note[1]])
+
+
+def answer(name: str, asked: Mapping[str, Any], /, **keywords: Any) -> Any:
+    """A command's answer under those `asked` options that it takes, and that cut no games."""
+    command = COMMANDS[name]
+    taken = command.options.keys() & asked.keys() - {"before", "conference", "rules"}
+    with naming(command.names):
+        return command.call({option: asked[option] for option in taken})(**keywords)
+
 
 @dataclass(eq=False)
 class Findings:
@@ -72,14 +89,7 @@ class Findings:
     def find(self, name: str, *about: Hashable) -> Found:
         """What the method of this name gives."""
         if (key := (name, *about)) not in self.kept:
-            try:
-                with held_back() as notes:
-                    value = getattr(self, name)(*about)
-                self.kept[key] = Found(value, [note for note in notes if APART not in note[1]])
-            except Undecided as error:
-                self.kept[key] = Found(error=error.question)
-            except (InputError, MethodError) as error:
-                self.kept[key] = Found(error=str(error))
+            self.kept[key] = Found.by(getattr(self, name), *about)
         return self.kept[key]
 
     @cached_property
@@ -154,7 +164,7 @@ class Findings:
             return []
         pools = [pool for pool in ahead if pool.season == ahead[0].season]
         games = replace(self.games, fixtures=waiting)
-        return list(self._ask("predict", [*self.pools, *pools], games).to_dicts())
+        return list(self._ask("predict", [*self.pools, *pools], games=games).to_dicts())
 
     def table(self, pool: Pool, by_conference: bool) -> list[Json]:
         return table_parts(self._ask_of_whole("table", [pool], by_conference))
@@ -241,17 +251,10 @@ class Findings:
     def _playing(self, pools: Sequence[Pool]) -> Games:
         return in_play(select_pools(self.games, pools, history_for(self.spec)))
 
+    def _ask(self, name: str, pools: Sequence[Pool], /, **keywords: Any) -> Any:
+        source = select_pools(keywords.pop("games", self.games), pools, ALL_HISTORY)
+        return answer(name, self.asked, source=source, **keywords)
+
     def _ask_of_whole(self, name: str, pools: Sequence[Pool], by_conference: bool) -> Any:
         narrowing = {part: self.asked[part] for part in ("before", "conference")}
-        return self._ask(name, pools, self.whole, by_conference=by_conference, **narrowing)
-
-    def _ask(
-        self, name: str, pools: Sequence[Pool], games: Games | None = None, /, **more: Any
-    ) -> Any:
-        """A command's answer on these pools, under those of the site's options that it takes."""
-        command = COMMANDS[name]
-        taken = command.options.keys() & self.asked.keys() - {"before", "conference", "rules"}
-        with naming(command.names):
-            call = command.call({option: self.asked[option] for option in taken})
-            games = self.games if games is None else games
-            return call(source=select_pools(games, pools, ALL_HISTORY), **more)
+        return self._ask(name, pools, games=self.whole, by_conference=by_conference, **narrowing)

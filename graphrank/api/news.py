@@ -10,8 +10,8 @@ import polars as pl
 
 from graphrank.analysis.forecast.chances import seasons_needed
 from graphrank.analysis.news import history as histories
+from graphrank.analysis.news import moves
 from graphrank.analysis.news import upsets as surprises
-from graphrank.analysis.news.moves import biggest_moves, check_dated, latest_week, playing_since
 from graphrank.api.ranking import ranked
 from graphrank.api.shortlisting import Among, shortlist
 from graphrank.api.sources import Keywords, Source, gather
@@ -111,15 +111,17 @@ def news(
     history = spec.history if show == "movers" else seasons_needed(spec)
     games = gather(source, keywords, history=history)
     listed = shortlist(games, among, min_games, keywords.get("aliases"))
-    check_dated(games)
-    first = latest_week(games) if since is None else as_date(since)
-    games = playing_since(games, first, history)
+    moves.check_dated(games)
+    first = moves.latest_week(games) if since is None else as_date(since)
+    games = moves.playing_since(games, first, history)
     with each_note_once(), fitting_once():
-        wins = None if show == "movers" else surprises.upsets(games, spec, listed, first)
-        moves = None
+        before, wins, biggest = moves.ranks_before(games, spec, listed, first), None, None
+        if show != "movers":
+            wins = surprises.upsets(games, spec, listed, first, before)
         if show != "upsets":
-            moves = biggest_moves(ranked(games, spec, listed, first), games, first)
-    return News(wins, moves).told_by(describe_tables)
+            moved = moves.with_moves(ranked(games, spec, listed, None), before, games, spec, first)
+            biggest = moves.biggest_moves(moved, games, first)
+    return News(wins, biggest).told_by(describe_tables)
 
 
 def movers(

@@ -8,16 +8,14 @@ from typing import Any
 
 from markupsafe import Markup
 
-from graphrank.api.commands import COMMANDS
-from graphrank.api.findings import Found
+from graphrank.api.findings import Found, answer
 from graphrank.api.site import MOST_POOLS, Site
 from graphrank.api.sources import gather
 from graphrank.core.choosing import locate
-from graphrank.core.errors import InputError, MethodError, did_you_mean
+from graphrank.core.errors import InputError, did_you_mean
 from graphrank.core.games import POOL, Pool
-from graphrank.core.interface import naming
 from graphrank.core.narrowing import ALL_HISTORY
-from graphrank.core.notes import give, held_back
+from graphrank.core.notes import give
 from graphrank.core.season_order import Season
 from graphrank.views.pages.network import network
 from graphrank.views.pages.rendering import render, written
@@ -30,13 +28,13 @@ FEW_GAMES = 3_000  # with so few, no finding is slow
 
 
 class Page:
-    """Of the slow findings, it waits for the first `more` only. It then has a `sequel`."""
+    """Of the slow findings, it waits for the first `more` only. A sequel brings the next."""
 
     def __init__(self, site: Site, path: str, query: Mapping[str, Any]) -> None:
         self.site, self.path, self.query = site, path, query
         self.status = 200
-        self.sequel: str | None = None
-        self._slow: list[Hashable] = []
+        self.slow_ones: dict[tuple[Any, ...], int] = {}  # that it has asked for, in turn
+        self.put_off = 0  # the first turn that it did not wait for
         self.pool = site.pool_of(*map(query.get, POOL))
         self.id: str | None = None
         if path == "competitor":
@@ -69,13 +67,11 @@ class Page:
 
     def slow(self, name: str, *about: Hashable) -> Found:
         """As `find`, but empty if it is left for the sequel."""
-        if (key := (name, *about)) not in self._slow:
-            self._slow.append(key)
-        turn = self._slow.index(key) + 1
-        is_due = turn <= self.query.get("more", 0) or len(self.site.games) <= FEW_GAMES
-        if is_due or key in self.findings.kept or not self.site.is_live:
+        turn = self.slow_ones.setdefault(key := (name, *about), len(self.slow_ones) + 1)
+        waits_for = self.query.get("more", 0 if self.site.is_live else turn)
+        if turn <= waits_for or key in self.findings.kept or len(self.site.games) <= FEW_GAMES:
             return self.find(name, *about)
-        self.sequel = self.sequel or self.site.address(self.path, {**self.query, "more": turn})
+        self.put_off = self.put_off or turn
         return Found()
 
     def needed(self, found: Found) -> Found:
@@ -155,16 +151,13 @@ class Page:
         """A division in the address counts only if both sides are in it."""
         if not {"first", "second"} <= self.query.keys():
             return Found()
-        command, given = COMMANDS["predict"], {**self.site.carried, **self.query}
-        given = {name: given[name] for name in given.keys() & command.options.keys() - {"before"}}
-        for division in dict.fromkeys([given.get("division"), None]):
-            try:
-                with naming(command.names), held_back() as notes:
-                    forecasts = command.call(given)(source=self.site.games, division=division)
-                return Found(forecasts.row(0, named=True), notes)
-            except (InputError, MethodError) as error:
-                failure = Found(error=str(error))
-        return failure
+        ask = partial(
+            answer, "predict", {**self.site.carried, **self.query}, source=self.site.games
+        )
+        for division in dict.fromkeys([self.query.get("division"), None]):
+            if not (found := Found.by(ask, division=division)).error:
+                return found._replace(value=found.value.row(0, named=True))
+        return found
 
     def menus(self, macro: Callable[..., Markup]) -> Markup:
         """Written once for all the pages whose menus lead to the same places."""

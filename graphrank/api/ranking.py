@@ -12,7 +12,7 @@ from typing import Any, TypeVar, Unpack
 import polars as pl
 
 from graphrank.analysis.circumstances import check
-from graphrank.analysis.news.moves import with_moves
+from graphrank.analysis.news.moves import ranks_before, with_moves
 from graphrank.api.shortlisting import Among, shortlist
 from graphrank.api.sources import Keywords, Source, gather
 from graphrank.core.atomic import File
@@ -138,7 +138,9 @@ def ranked(
         raise InputError(
             f"Nobody is left on the list. Lower {option('min_games')}, or widen {option('among')}."
         )
-    return ranking if since is None else with_moves(ranking, games, spec, listed, since)
+    if since is None:
+        return ranking
+    return with_moves(ranking, ranks_before(games, spec, listed, since), games, spec, since)
 
 
 def methods() -> pl.DataFrame:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import logging
+import math
 from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any, Unpack
@@ -27,6 +28,7 @@ from graphrank.core.notes import give, held_back, inform, warn
 from graphrank.core.options import Count, MethodName, Option
 from graphrank.core.progress import progress
 from graphrank.core.season_order import Season
+from graphrank.core.threads import together
 from graphrank.ratings.spec import parse_methods
 from graphrank.ratings.table import DEFAULT_METHOD
 from graphrank.views.pages.rendering import packed
@@ -74,7 +76,7 @@ def report(
     path = Path(output)
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The report is a web page, so end its name in .html, not '{path.name}'.")
-    with replacing(path) as draft, fitting_once():
+    with replacing(path) as draft, fitting_once(most=3 * MOST_SEASONS):
         with held_back() as notes:
             whole = ruled(source, keywords | UNCUT, history=ALL_HISTORY)
         give(notes)
@@ -114,6 +116,7 @@ class Report(Site):
 
     def html(self) -> str:
         with held_back(), ThreadPoolExecutor(1) as packer:  # zlib needs no lock of Python's
+            self._prepare()
             packs = list(packer.map(packed, self._packs()))
             front = Page(self, "", {}).text(packs=packs)
         for season in {pool[:2] for pool in self._pools} & self.latest.items():
@@ -124,6 +127,15 @@ class Report(Site):
                 if found.error and name in ("table", "odds") and season[0] in self.games.rules:
                     warn("the report has no %s. %s", name, found.error)
         return front
+
+    def _prepare(self) -> None:
+        """Work out side by side what the front page of each season would wait for."""
+        jobs = []
+        for competition, season in sorted({pool[:2] for pool in self._pools}):
+            page = Page(self, "", {"competition": competition, "season": season, "more": 0})
+            page.text(bare=True)
+            jobs += [partial(page.findings.find, *key) for key in page.slow_ones]
+        together(math.inf, *jobs)
 
     def _packs(self) -> Iterator[Mapping[str, object]]:
         done, pages, size = 0, {}, 0

@@ -3,19 +3,21 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
+from threading import Lock
 from typing import Any, TypeVar
 
 Fit = TypeVar("Fit")
-MOST_KEPT = 3
+Kept = dict[Hashable, Any]
 
-_fits: ContextVar[dict[Hashable, Any] | None] = ContextVar("fits", default=None)
+_fits: ContextVar[tuple[Kept, int] | None] = ContextVar("fits", default=None)
+_sorting = Lock()
 
 
 @contextmanager
-def fitting_once(kept: dict[Hashable, Any] | None = None) -> Iterator[None]:
+def fitting_once(kept: Kept | None = None, most: int = 3) -> Iterator[None]:
     """Within this block the latest fits are shared: in `kept`, or with an enclosing block."""
-    kept = _fits.get() if kept is None else kept
-    token = _fits.set({} if kept is None else kept)
+    token = _fits.set((_fits.get() or ({}, most)) if kept is None else (kept, most))
     try:
         yield
     finally:
@@ -28,10 +30,11 @@ def are_shared() -> bool:
 
 def shared(key: Hashable, fit: Callable[[], Fit]) -> Fit:
     """The fit with this key, which nobody may change afterwards. Ask only if fits `are_shared`."""
-    kept = _fits.get()
-    assert kept is not None
-    found: Fit = kept.pop(key) if key in kept else fit()
-    kept[key] = found
-    if len(kept) > MOST_KEPT:
-        del kept[next(iter(kept))]
+    kept, most = _fits.get() or ({}, 0)
+    with _sorting:
+        turn, once = kept[key] = kept.pop(key, None) or (Lock(), cache(fit))
+        if len(kept) > most:
+            del kept[next(iter(kept))]
+    with turn:  # a thread that wants a fit under way waits for it
+        found: Fit = once()
     return found

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -36,6 +37,7 @@ def backtest_games(
     event: str | None,
     *,
     offer_market: bool = False,
+    judges_scores: bool = True,
 ) -> pl.DataFrame:
     """Each method's forecast of each selected game, from earlier days or from before `event`.
 
@@ -54,7 +56,7 @@ def backtest_games(
     games = replace(games, table=games.table.with_row_index("row"))
     parts = [games.where(pl.col("competition") == name) for name in competitions]
     tasks = [(each, spec) for spec in specs for part in parts for each in _stretches(part, spec)]
-    found = pl.concat(run_all(_predict, tasks, "Backtesting"))
+    found = pl.concat(run_all(partial(_predict, judges_scores), tasks, "Backtesting"))
     return found.sort(pl.col("method").rle_id(), "row").drop("row")
 
 
@@ -122,7 +124,7 @@ def mark_cutoffs(games: Games, start: Day, until: Day, event: pl.Expr | None) ->
     return replace(games, table=table)
 
 
-def _predict(task: tuple[Games, Spec]) -> pl.DataFrame:
+def _predict(judges_scores: bool, task: tuple[Games, Spec]) -> pl.DataFrame:
     games, spec = task
     # The sides' order must not give the result away.
     won = pl.when(pl.col("site") == 0).then(pl.col("winner") < pl.col("loser"))
@@ -146,7 +148,9 @@ def _predict(task: tuple[Games, Spec]) -> pl.DataFrame:
         result, further = from_odds(games, asked["sign"].to_numpy() > 0), pl.DataFrame()
     else:
         unmarked = replace(games, table=games.table.drop("cutoff", "row"))
-        result, further = forecast_and_scores(unmarked, spec, matchups, judged)
+        result, further = forecast_and_scores(
+            unmarked, spec, matchups, judged if judges_scores else None
+        )
     chance = further.get_column(
         "score_chance", default=pl.Series(dtype=pl.Float64).clear(len(asked))
     )

@@ -48,6 +48,7 @@ def playing_since(games: Games, since: datetime.date, history: int) -> Games:
 
 def ranks_before(games: Games, spec: Spec, listed: Shortlist, since: datetime.date) -> pl.DataFrame:
     """The KEY of all who were on the list before that day's games, and their rank, `was`."""
+    check_dated(games)
     try:
         rated = rate_pools(until(games, since), [spec])
     except MethodError:  # it lacked scores, or its first poll, until later
@@ -58,13 +59,10 @@ def ranks_before(games: Games, spec: Spec, listed: Shortlist, since: datetime.da
 
 
 def with_moves(
-    ranking: pl.DataFrame, games: Games, spec: Spec, listed: Shortlist, since: datetime.date
+    ranking: pl.DataFrame, before: pl.DataFrame, games: Games, spec: Spec, since: datetime.date
 ) -> pl.DataFrame:
-    """`ranking` with `move`, the places gained since that day began, and the rank that `was`."""
-    check_dated(games)
-    moved = ranking.join(
-        ranks_before(games, spec, listed, since), KEY, "left", maintain_order="left"
-    )
+    """`ranking` with `move`, the places gained since `ranks_before`, and the rank that `was`."""
+    moved = ranking.join(before, KEY, "left", maintain_order="left")
     if not moved["was"].count():
         warn("Nobody here was ranked before %s, so nobody has a move.", since)
     elif not (games.table.filter(games.selected)["date"] >= since).any() and not spec.systems:
