@@ -18,7 +18,7 @@ def competes_elsewhere(games: Games) -> Bools:
     elsewhere = np.zeros(games.competitors.height, bool)
     if not (games.competitors["kind"] == "Wrestler").any():
         return elsewhere
-    nodes = games.competitors.with_row_index("node").cast({"node": pl.Int32})
+    nodes = games.competitors.with_columns(node=pl.int_range(pl.len(), dtype=pl.Int32))
     movers = nodes.filter(pl.len().over(WRESTLER) > 1, kind="Wrestler")
     latest_first = pl.col("date").sort(descending=True, nulls_last=True)
     classes = (

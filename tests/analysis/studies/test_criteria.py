@@ -31,3 +31,8 @@ def test_the_criteria_command_tries_every_weight_class(run):
     words = ["criteria", "examples/wrestling.csv", "-m", "win-pct", "--trials", 12]
     (record,) = json.loads(run(*words, "--format", "json").stdout)
     assert (record["trials"], record["winner_fell"], record["impartial"]) == (12, 0, True)
+
+
+def test_a_method_that_spans_weight_classes_is_tried_too():
+    found = graphrank.criteria("examples/wrestling.csv", "strength", trials=2)
+    assert found.select("trials", "objective", "impartial").row(0) == (2, True, True)
