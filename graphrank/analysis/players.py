@@ -8,10 +8,9 @@ import polars as pl
 from graphrank.core.choosing import locate
 from graphrank.core.games import POOL, Games
 from graphrank.core.graph import Graph, in_play
-from graphrank.core.narrowing import pools_of, select_pools
 from graphrank.core.notes import inform, warn
 from graphrank.core.players import IS_ONE, PLAYERS, by_players, player_components, with_sides
-from graphrank.ratings.pools import ABOUT, APART, COMPONENT_RANK, UNCONVERGED
+from graphrank.ratings.pools import ABOUT, APART, COMPONENT_RANK, UNCONVERGED, by_season
 from graphrank.ratings.rating import ranks
 from graphrank.ratings.spec import Spec
 
@@ -20,11 +19,8 @@ RECORD = ["wins", "losses", "draws"]
 
 def player_standings(games: Games, spec: Spec) -> pl.DataFrame:
     """Each selected pool's players, best first. Each season is rated without the later ones."""
-    games = by_players(in_play(games))
-    pools = pools_of(games, selected=True)
     parts: list[pl.DataFrame] = []
-    for season in dict.fromkeys(pool[:2] for pool in pools):
-        window = select_pools(games, [pool for pool in pools if pool[:2] == season], spec.history)
+    for window in by_season(by_players(in_play(games)), spec.history):
         graph = Graph.of(window)
         rating = spec(graph)
         if not rating.converged:

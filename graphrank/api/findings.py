@@ -214,8 +214,7 @@ class Findings:
         return {row[:2]: row[2:] for row in lines.rows() if len(row[2]) > 1}
 
     def links(self, pools: Pools) -> Links:
-        own, rated = self._playing(pools), [self.rated[pool] for pool in sorted(pools)]
-        return find_links(own, self.spec, rated, reversals=False, firmness=False)
+        return find_links(self._playing(pools), self.spec, reversals=False, firmness=False)
 
     def methods(self, pool: Pool) -> list[tuple[Spec, Floats]]:
         """Ranks by node under the methods to compare, or those usual ones that suit the games."""

@@ -21,7 +21,6 @@ from graphrank.core.fits import fitting_once
 from graphrank.core.narrowing import Narrowing
 from graphrank.core.options import Count, Day, MethodName, Option, Positive
 from graphrank.core.players import point_to_players
-from graphrank.ratings.pools import rate_pools
 from graphrank.ratings.spec import parse_method
 from graphrank.ratings.table import DEFAULT_METHOD
 from graphrank.views.components import describe_components
@@ -110,7 +109,7 @@ def links(
     spec = parse_method(method)
     with _database_to_mark(source, write, keywords) as database, fitting_once():
         games = gather(source, keywords, history=history_for(spec))
-        found = find_links(games, spec, rate_pools(games, [spec]), reversals=reversals)
+        found = find_links(games, spec, reversals=reversals)
         if database:
             from graphrank.store.network import store_links
 

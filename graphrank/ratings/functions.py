@@ -6,7 +6,7 @@ import inspect
 import math
 import re
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from numbers import Real
@@ -24,6 +24,8 @@ from graphrank.ratings.table import Method
 
 # What Neo4j sends for a rating, so that a function sees the same table from every source.
 TABLE_COLUMNS = ("drawn", "weight", "site", "date", "margin", "result", "^(winner|loser)_.*$")
+ITERATIONS = 10_000  # networkx gives up after as few as 100, too few for a season's first days
+KATZ_ALPHA = 0.1
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,6 @@ class OwnMethod(Method):
         return {each.name: each for each in _parameters(self.code)[1:] if each.kind in named}
 
     def _rate(self, graph: Graph, /, **settings: Any) -> Rating:
-        from graphrank.ratings.centralities import defaults  # it brings networkx
-
         assert graph.games is not None
         nodes = np.flatnonzero(graph.played)
         names = distinct_names(graph.games.competitors).gather(nodes).to_list()
@@ -54,7 +54,7 @@ class OwnMethod(Method):
         try:
             inner, bound = unbound(self.code)
             settings = bound | settings
-            answer = self.code(given, **defaults(inner, given, settings) | settings)
+            answer = self.code(given, **_defaults(inner, given, settings) | settings)
         except Exception as error:
             raise self._failure(graph.games, f"it raised {described(error)}") from error
         try:
@@ -125,3 +125,20 @@ def _fault(scores: dict[Any, Any], names: list[str]) -> str | None:
         if not (isinstance(score := scores[name], Real) and math.isfinite(score)):
             return f"{score!r:.60} for '{name}'"
     return None
+
+
+def _defaults(function: Any, graph: Any, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Those under which networkx's centralities converge on any games, where its own may not."""
+    import networkx as nx
+
+    if function in (nx.pagerank, nx.eigenvector_centrality):
+        return {"max_iter": ITERATIONS}
+    if function not in (nx.katz_centrality, nx.katz_centrality_numpy):
+        return {}
+    # Katz's sum exists only while alpha is below 1 over the largest eigenvalue, which this bounds.
+    wins = nx.to_scipy_sparse_array(graph, weight=settings.get("weight"))
+    vector = np.ones(len(graph))
+    for _ in range(50):
+        vector += wins @ vector
+    largest = max((wins @ vector / vector).max(), 1)
+    return {"alpha": KATZ_ALPHA if KATZ_ALPHA * largest < 0.98 else 0.9 / largest}

@@ -1,7 +1,5 @@
 """Ratings whose differences best fit the margins: Massey, Stern, PING and ISR."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from graphrank.core.errors import MethodError
@@ -47,7 +45,7 @@ def ping(graph: Graph, *, home: bool = True, blowout: NotNegative = 9.0) -> Rati
 
 def isr(graph: Graph) -> Rating:
     """Iterative strength rating, solved directly since the iteration can oscillate."""
-    system = _laplacian(graph)
+    system = Laplacian(graph.pairs, groups=graph.components)
     scores, converged, iterations = system.solve(25 * graph.balance)
     scores += 100 - group_means(graph.components, scores, system.diagonal)
     return Rating(np.where(system.diagonal > 0, scores, np.nan), converged, iterations)
@@ -78,30 +76,19 @@ def fit_margins(
     graph: Graph, margin: Floats, notes: Notes, *, home: bool, tolerance: float = TOLERANCE
 ) -> Rating:
     """Weighted least squares of margin = winner - loser + home · site, centred in each group."""
-    system = _laplacian(graph)
+    system = Laplacian(graph.pairs, groups=graph.components)
     weighted = graph.weight * margin
-    net_margin = graph.net(weighted)
-    rating = Rating(*system.solve(net_margin, tolerance), notes)
+    (scores, converged, iterations), fitted = system.solve(graph.net(weighted), tolerance), {}
     if home and graph.site.any():
         # Ratings can stand in for some of the sites; the advantage is fitted on what is left.
         hosted = graph.weight * graph.site
-        net_hosted = graph.net(hosted)
+        net_hosted, whole = graph.net(hosted), hosted @ graph.site
         mimic = system.solve(net_hosted, tolerance)
-        whole = hosted @ graph.site
-        left = whole - net_hosted @ mimic.values
-        if left > max(1e-9, tolerance) * whole:
-            advantage = float((weighted @ graph.site - net_hosted @ rating.scores) / left)
-            rating = Rating(
-                rating.scores - advantage * mimic.values,
-                rating.converged and mimic.converged,
-                rating.iterations + mimic.iterations,
-                notes,
-                fitted={"home": advantage},
-            )
+        if (left := whole - net_hosted @ mimic.values) > max(1e-9, tolerance) * whole:
+            fitted["home"] = float((weighted @ graph.site - net_hosted @ scores) / left)
+            scores = scores - fitted["home"] * mimic.values
+            converged, iterations = converged and mimic.converged, iterations + mimic.iterations
         else:
-            rating = replace(rating, notes=(*notes, NO_HOME))
-    return replace(rating, scores=np.where(system.diagonal > 0, rating.scores, np.nan))
-
-
-def _laplacian(graph: Graph) -> Laplacian:
-    return Laplacian(graph.pairs, groups=graph.components)
+            notes += (NO_HOME,)
+    scores = np.where(system.diagonal > 0, scores, np.nan)
+    return Rating(scores, converged, iterations, notes, fitted=fitted)

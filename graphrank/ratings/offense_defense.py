@@ -4,7 +4,8 @@ Both methods are published as alternating averages. Those converge to the scalin
 of points that has given row and column sums, which Newton's method finds on any schedule.
 """
 
-from typing import Annotated, NamedTuple
+from dataclasses import replace
+from typing import Annotated
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -13,7 +14,7 @@ from graphrank.core.graph import Floats, Graph
 from graphrank.core.sparse import group_means, square, summed
 from graphrank.numerics.laplacian import Laplacian
 from graphrank.numerics.newton import Slope, minimise
-from graphrank.ratings.figures import Notes, box_score, games, points
+from graphrank.ratings.figures import box_score, games, points
 from graphrank.ratings.rating import Rating
 from graphrank.ratings.settings import Between, Positive
 
@@ -22,24 +23,11 @@ BASKETBALL_POINTS = 45  # a side's mean score; no other common sport comes near 
 SHUTOUTS = "some scores are 0, so everyone was given one more, average, game (prior=1)"
 
 
-class Sides(NamedTuple):
-    """Points scored, and allowed, against an average opponent."""
-
-    offense: Floats
-    defense: Floats
-    converged: bool
-    iterations: int
-
-    def rating(self, scores: Floats, notes: Notes) -> Rating:
-        columns = {"offense": self.offense, "defense": self.defense}
-        return Rating(scores, self.converged, self.iterations, notes, columns)
-
-
 def offense_defense(graph: Graph, *, prior: Positive = 0.01) -> Rating:
     """Govan, Langville and Meyer's model, on total points: offence over defence."""
     winner, loser, notes = points(graph, "offense-defense")
-    sides = _balance(graph, winner, loser, np.full(graph.size, graph.played.mean()), prior)
-    return sides.rating(sides.offense / sides.defense, notes)
+    shares = np.full(graph.size, graph.played.mean())
+    return replace(_balance(graph, winner, loser, shares, prior), notes=notes)
 
 
 def efficiency(
@@ -66,8 +54,8 @@ def efficiency(
     if prior is None and not (winner.all() and loser.all()):
         prior, notes = 1, (*notes, SHUTOUTS)
     edge = home * graph.site
-    sides = _balance(graph, winner / (1 + edge), loser / (1 - edge), graph.played, prior or 0)
-    return sides.rating(pythagorean(sides.offense, sides.defense, exponent), notes)
+    rating = _balance(graph, winner / (1 + edge), loser / (1 - edge), graph.played, prior or 0)
+    return replace(rating, scores=pythagorean(**rating.columns, exponent=exponent), notes=notes)
 
 
 def pythagorean(offense: Floats, defense: Floats, exponent: float) -> Floats:
@@ -86,11 +74,11 @@ def possessions(graph: Graph) -> Floats:
     return both / 2
 
 
-def _balance(graph: Graph, winner: Floats, loser: Floats, shares: Floats, prior: float) -> Sides:
+def _balance(graph: Graph, winner: Floats, loser: Floats, shares: Floats, prior: float) -> Rating:
     """Scale the points so that each competitor's, for and against, sum to its share.
 
     Nodes 0 to n - 1 are the log offences and n to 2n - 1 minus the log defences. Everyone also
-    plays `prior` average games against an average side.
+    plays `prior` average games against an average side. The columns are points against such a side.
     """
     size = graph.size
     if prior:  # beside huge weights it would be lost to rounding, and the solution with it
@@ -116,4 +104,5 @@ def _balance(graph: Graph, winner: Floats, loser: Floats, shares: Floats, prior:
     offense, defense = mean * np.exp(sign * values).reshape(2, size)
     even = np.sqrt(group_means(graph.components, defense) / group_means(graph.components, offense))
     even[graph.played == 0] = np.nan
-    return Sides(offense * even, defense / even, converged, iterations)
+    columns = {"offense": offense * even, "defense": defense / even}
+    return Rating(columns["offense"] / columns["defense"], converged, iterations, (), columns)

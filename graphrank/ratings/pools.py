@@ -1,9 +1,10 @@
 """From games to rankings: rate each pool under each method."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import groupby
 
 import numpy as np
 import polars as pl
@@ -11,7 +12,7 @@ import polars as pl
 from graphrank.core.errors import MethodError
 from graphrank.core.games import POOL, Games, Pool
 from graphrank.core.graph import Bools, Graph, in_play, pool_graphs
-from graphrank.core.narrowing import pools_of, window_of
+from graphrank.core.narrowing import pools_of, select_pools
 from graphrank.core.notes import warn
 from graphrank.core.parallel import run_all
 from graphrank.core.weight_classes import competes_elsewhere
@@ -41,57 +42,63 @@ def rate_pools(games: Games, specs: Sequence[Spec]) -> list[RatedPool]:
     for spec in specs:
         spec.check(games)
     games = in_play(games)
-    graphs = list(pool_graphs(games))
-    within = [spec for spec in specs if not spec.history]
-    local = run_all(partial(_rate, within), [graph for _, _, graph in graphs])
-    for spec in within:
-        errors = [each for own in local if isinstance(each := own[spec.text], MethodError)]
-        if errors and len(errors) == len(local):
-            raise errors[-1]
-    across = {spec.text: _rate_with_history(games, spec) for spec in specs if spec.history}
-    rated = []
-    for (pool, _, graph), own in zip(graphs, local, strict=True):
-        assert graph.games is not None
-        found = [across[spec.text][pool] if spec.history else own[spec.text] for spec in specs]
-        ratings = [each if isinstance(each, Rating) else _unrated(graph, each) for each in found]
-        rated.append(RatedPool(pool, graph, graph.games.competitors, ratings))
-    return rated
+    pools = list(pool_graphs(games))
+    graphs, within = [graph for *_, graph in pools], [spec for spec in specs if not spec.history]
+    found = {spec.text: list(_rate_with_history(games, spec)) for spec in specs if spec.history}
+    local = run_all(partial(_rate, within), graphs)
+    for spec, *own in zip(within, *local, strict=True):
+        if own and all(isinstance(each, MethodError) for each in own):
+            raise own[-1]
+        found[spec.text] = list(map(_or_unrated, own, graphs))
+    return [
+        RatedPool(pool, graph, games.competitors[rows], [found[spec.text][at] for spec in specs])
+        for at, (pool, rows, graph) in enumerate(pools)
+    ]
 
 
-def _rate(specs: Sequence[Spec], graph: Graph) -> dict[str, Rating | MethodError]:
-    found: dict[str, Rating | MethodError] = {}
+def _rate(specs: Sequence[Spec], graph: Graph) -> list[Rating | MethodError]:
+    found: list[Rating | MethodError] = []
     for spec in specs:
         try:
-            found[spec.text] = spec(graph)
+            found.append(spec(graph))
         except MethodError as error:
-            found[spec.text] = error
+            found.append(error)
     return found
 
 
-def _unrated(graph: Graph, error: MethodError) -> Rating:
+def _or_unrated(found: Rating | MethodError, graph: Graph) -> Rating:
     """One season without scores, or without a poll, must not keep the others from being ranked."""
-    reason = "it has no list there" if isinstance(error, NoList) else error
+    if isinstance(found, Rating):
+        return found
+    reason = "it has no list there" if isinstance(found, NoList) else found
     return Rating(np.full(graph.size, np.nan), notes=(f"left unranked: {reason}",))
 
 
-def _rate_with_history(games: Games, spec: Spec) -> dict[Pool, Rating]:
-    """Rate each season on its own window, so that later seasons never change an earlier one."""
-    pools = pools_of(games)
-    seasons = {pool[:2]: pool for pool in pools_of(games, selected=True)}
-    windows = [
-        games.where(window_of(games, [pool], spec.history)) if pools[1:] else games
-        for pool in seasons.values()
-    ]
-    ratings = {}
-    graphs = [Graph.of(window) for window in windows]
-    for season, window, rating in zip(seasons, windows, run_all(spec, graphs), strict=True):
+def by_season(games: Games, history: int) -> list[Games]:
+    """Each selected season with its history, so that later seasons never change an earlier one."""
+    seasons = groupby(pools_of(games, selected=True), lambda pool: pool[:2])
+    if len(pools_of(games)) == 1:
+        return [games for _ in seasons]
+    return [select_pools(games, list(pools), history) for _, pools in seasons]
+
+
+def rated_together(games: Games, spec: Spec) -> list[Games]:
+    """What the method takes at once: each selected pool, or each season with its history."""
+    if spec.history:
+        return by_season(games, spec.history)
+    return [graph.games for *_, graph in pool_graphs(games) if graph.games is not None]
+
+
+def _rate_with_history(games: Games, spec: Spec) -> Iterator[Rating]:
+    windows = by_season(games, spec.history)
+    for window, rating in zip(windows, run_all(spec, list(map(Graph.of, windows))), strict=True):
         # Such a method brings results from other weights, which must not rank a wrestler twice.
         start, moved = 0, competes_elsewhere(window)
-        for *pool, size in window.competitors.group_by(POOL, maintain_order=True).len().rows():
+        pools = window.competitors.group_by(*POOL, "selected", maintain_order=True).len()
+        for *_, is_selected, size in pools.rows():
             rows = slice(start, start := start + size)
-            if tuple(pool[:2]) == season:
-                ratings[Pool(*pool)] = part_of(rating, rows, moved)
-    return ratings
+            if is_selected:
+                yield part_of(rating, rows, moved)
 
 
 def part_of(rating: Rating, rows: slice, moved: Bools) -> Rating:

@@ -61,7 +61,7 @@ class Spec:
         """Whether it reads just who won and the weight, so that Neo4j can send less."""
         if self.members:
             return all(member.results_only for member in self.members)
-        return self.method.results_only and not self.settings.get("site")
+        return (self.method.results_only or self.method.linear) and not self.settings.get("site")
 
     @property
     def systems(self) -> list[str]:

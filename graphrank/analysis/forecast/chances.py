@@ -1,8 +1,6 @@
 """The one path from any method to chances and margins: backtests, predictions and brackets."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from pkgutil import resolve_name
 
 import numpy as np
 import polars as pl
@@ -20,10 +18,10 @@ EVEN = 1e-12
 def forecast(games: Games, spec: Spec, matchups: Matchups) -> Forecast:
     """Forecast matchups between rows of `competitors`, each within a pool of one competition."""
     games = replace(games, table=games.table.filter(COUNTS))
-    if spec.method.forecaster is None:
+    if not spec.method.forecasts:
         return from_ratings(games, spec, matchups)
-    own: Callable[..., Forecast] = resolve_name(f"graphrank.ratings.{spec.method.forecaster}")
-    return own(Graph.of(games), matchups, **spec.settings)
+    own: Forecast = spec.method.member("forecast")(Graph.of(games), matchups, **spec.settings)
+    return own
 
 
 def seasons_needed(spec: Spec) -> int:

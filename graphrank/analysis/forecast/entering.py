@@ -7,7 +7,7 @@ import polars as pl
 
 from graphrank.core.choosing import SEASON, locate_pairs
 from graphrank.core.errors import InputError
-from graphrank.core.games import COMPETITORS, COUNTS, POOL, SIDES, Games, conform, folded
+from graphrank.core.games import COMPETITORS, COUNTS, ENDS, POOL, SIDES, Games, conform, folded
 from graphrank.core.interface import option
 from graphrank.core.naming import find, places_of
 from graphrank.core.narrowing import pools_of
@@ -18,40 +18,28 @@ from graphrank.core.words import counted, listed
 AFTER_OPENING, AFTER_CLOSING = 300, 30
 # How alike a slip is to its name; less will do if that is in the last season but not in the list.
 SLIP, SLIP_FOR_ABSENT = 0.8, 0.65
-PAIR = ["first", "second"]
 
 
 def placed(games: Games, pairs: pl.DataFrame) -> tuple[Games, pl.DataFrame]:
     """As `locate_pairs`, with the games in which each side has a row in its fixture's pool."""
-    known = {side: places_of(games, pairs[side]) for side in PAIR}
-    names = pl.concat([pairs.select(name=side).with_row_index("entry") for side in PAIR])
-    found = pl.concat(
-        known[side].with_columns(name=pairs[side].gather(known[side]["entry"])) for side in PAIR
-    )
-    _check_newcomers(games, names.join(found, "name", "anti")["name"].unique().sort(), found)
+    names = pairs.with_row_index("entry").unpivot(ENDS, index="entry", value_name="name")
+    found = places_of(games, names["name"])
+    found = found.with_columns(*names.select("entry", "name")[found["entry"]])
+    is_new = ~pl.col("name").is_in(found["name"].implode())
+    _check_newcomers(games, names.filter(is_new)["name"].unique().sort(), found)
     hosts = _host_pools(games, pairs, found)
     sides = names.join(hosts, "entry")
     # Whoever is in another division of that season cannot be in this one too.
     absent = sides.join(found, ["name", *SEASON], "anti").unique(["name", *SEASON], keep="first")
     seen = found.sort("row").unique(["name", "competition"], keep="last")
     absent = absent.join(seen.select("name", "competition", "row"), ["name", "competition"], "left")
-    absent = absent.filter(
-        pl.col("row").is_not_null() | ~pl.col("name").is_in(found["name"].implode())
-    )
     carried = absent.drop_nulls("row")
-    new = absent.filter(pl.col("row").is_null()).select(
-        *POOL, "name", "kind", id=folded(pl.col("name"))
-    )
-    rows = [
-        games.competitors,
-        games.competitors[carried["row"]].with_columns(*carried.select(POOL)),
-        conform(new, COMPETITORS),
-    ]
+    new = absent.filter(is_new).select(*POOL, "name", "kind", id=folded(pl.col("name")))
     if absent.height:
         seasons = dict.fromkeys([*games.seasons, *hosts.select(SEASON).rows()])
-        everyone = pl.concat(rows, how="diagonal").unique(
-            [*POOL, "id"], keep="first", maintain_order=True
-        )
+        moved = games.competitors[carried["row"]].with_columns(*carried.select(POOL))
+        everyone = pl.concat([games.competitors, moved, conform(new, COMPETITORS)], how="diagonal")
+        everyone = everyone.unique([*POOL, "id"], keep="first", maintain_order=True)
         whole = Games.of(everyone, games.table, games.fixtures, games.rankings)
         in_order = tuple(sorted(seasons, key=lambda pair: pair[0]))
         games = replace(whole, seasons=in_order, rules=games.rules)
@@ -123,15 +111,11 @@ def _check_newcomers(games: Games, unknown: pl.Series, found: pl.DataFrame) -> N
     latest = games.in_order(pools_of(games, selected=True))[-1]
     absent = everyone.filter(season=latest.season).join(found, "id", "anti")["key"].to_list()
     spellings = dict(everyone.select("key", "name").rows())
-    for name, key in zip(
-        unknown, unknown.to_frame().select(folded(pl.first())).to_series(), strict=True
-    ):
-        near = get_close_matches(key, spellings, 1, SLIP) or get_close_matches(
-            key, absent, 1, SLIP_FOR_ABSENT
-        )
-        near += [
-            other for other in absent if f" {key} " in f" {other} " or f" {other} " in f" {key} "
-        ]
+    keys = pl.select(folded(pl.lit(unknown))).to_series()
+    for name, key in zip(unknown, keys, strict=True):
+        near = get_close_matches(key, spellings, 1, SLIP)
+        near += get_close_matches(key, absent, 1, SLIP_FOR_ABSENT)
+        near += [each for each in absent if f" {key} " in f" {each} " or f" {each} " in f" {key} "]
         if near:
             raise InputError(
                 f"Nobody is named '{name}'. Did you mean '{spellings[near[0]]}'? If so, mend the "

@@ -18,22 +18,20 @@ from graphrank.core.notes import inform, warn
 from graphrank.ratings.matchups import Matchups
 from graphrank.ratings.spec import Spec
 
+ABOUT = [*POOL, "first_id", "second_id"]  # the last columns of a forecast
+
 
 def pairing(games: Games, first: str, second: str, site: int) -> tuple[Games, pl.DataFrame]:
     """Two names as a row for `foresee`, with `site` seen from the first; and its games."""
-    pools = {
-        Pool(*pool)
-        for name in (first, second)
-        for pool in games.competitors[find(games, name)].select(POOL).rows()
-    }
+    for name in (first, second):
+        find(games, name)  # only a list may name a newcomer
     named = STATED.to_frame().clear(1).with_columns(first=pl.lit(first), second=pl.lit(second))
     games, asked = placed(games, named.with_columns(site=site))
-    pool = Pool(*games.competitors.select(POOL).row(asked["first"][0]))
-    if pools - {pool}:
-        usual = locate(games, [first, second])
-        later = f"Taking {pool}, so that the latest games of both count."
-        if choice := usual.choice if usual.pool == pool else later:
-            inform("%s", choice)
+    pool, _, choice = locate(games, [first, second])
+    if pool != (taken := Pool(*games.competitors.select(POOL).row(asked["first"][0]))):
+        choice = f"Taking {taken}, so that the latest games of both count."
+    if choice:
+        inform("%s", choice)
     return games, asked
 
 
@@ -108,19 +106,10 @@ def foresee(
         day = np.where(past & overdue, np.nan, day)
         matchups = Matchups(first, second, own["site"].to_numpy(), day, cutoff, own)
         table = described(window, matchups, *forecast_and_scores(window, spec, matchups, wagers))
-        parts.append(
-            table.select(
-                pl.exclude("known", "first_id", "second_id", *POOL),
-                pl.Series("connected", connected(window, spec, first, second)),
-                *own.select(
-                    "date", *(c.name for c in own if c.name in CIRCUMSTANCES and c.count())
-                ),
-                *POOL,
-                "first_id",
-                "second_id",
-                own["order"],
-            )
-        )
+        told = [column for column in own if column.name in CIRCUMSTANCES and column.count()]
+        joined = pl.Series("connected", connected(window, spec, first, second))
+        figures = pl.exclude("known", *ABOUT)
+        parts.append(table.select(figures, joined, own["date"], *told, *ABOUT, own["order"]))
     return pl.concat(parts, how="diagonal").sort("order").drop("order")
 
 

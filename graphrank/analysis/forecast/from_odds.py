@@ -19,7 +19,7 @@ def has_all_odds(games: Games) -> bool:
     priced, asked = _counts(games)
     if 0 < priced < asked:
         adding = worded(cli=f"Add -m {MARKET}", python=f"Add '{MARKET}' to the methods")
-        inform("%s of %s games have odds. %s to compare on those.", *_shown(priced, asked), adding)
+        inform(f"{priced:,} of {asked:,} games have odds. {adding} to compare on those.")
     return priced == asked
 
 
@@ -32,7 +32,7 @@ def only_with_odds(games: Games) -> Games:
             f"home_odds and away_odds, or name yours with {option('columns')}."
         )
     if priced < asked:
-        warn("Every method is scored on the %s of %s games with odds.", *_shown(priced, asked))
+        warn(f"Every method is scored on the {priced:,} of {asked:,} games with odds.")
     cutoff = pl.when(implied(games.table)["decided"].is_not_null()).then("cutoff")
     return replace(games, table=games.table.with_columns(cutoff=cutoff))
 
@@ -52,7 +52,3 @@ def from_odds(games: Games, first_won: Bools) -> Forecast:
 def _counts(games: Games) -> tuple[int, int]:
     decided = implied(games.table.filter(pl.col("cutoff").is_not_null()))["decided"]
     return decided.count(), len(decided)
-
-
-def _shown(*counts: int) -> list[str]:
-    return [f"{count:,}" for count in counts]

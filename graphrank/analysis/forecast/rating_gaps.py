@@ -1,7 +1,6 @@
 """What a method's ratings said about each pairing, given only the games before it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -11,9 +10,9 @@ from scipy.special import ndtri
 from graphrank.analysis.forecast.replay import replay
 from graphrank.core.errors import MethodError
 from graphrank.core.games import SIDES, Games
-from graphrank.core.graph import Bools, Floats, Ints, pool_graphs
-from graphrank.core.narrowing import pools_of, window_of
+from graphrank.core.graph import Bools, Floats, Ints
 from graphrank.core.parallel import run_all
+from graphrank.ratings.pools import rated_together
 from graphrank.ratings.rating import Rating, ranks
 from graphrank.ratings.spec import Spec
 
@@ -44,27 +43,25 @@ class Gaps(NamedTuple):
         return np.logical_or(self.rank, self.lone)
 
 
-@dataclass(frozen=True)
-class Window:
-    """The games that one rating is made from, and the pairings that it must judge."""
-
-    games: Games
-    judged: slice  # the competitors of the pool, or season, that the pairings belong to
-    rows: Ints  # the pairings' places among all
-    pairings: Pairings
-
-
 def gaps_before(games: Games, spec: Spec, pairings: Pairings) -> Gaps:
     """Rate the games before each pairing's cutoff. The table needs a Float64 column `time`."""
-    windows = list(_windows(games, spec, pairings))
-    answers = run_all(partial(_walk, spec), windows, spec.text)
+    everyone = replace(games, competitors=games.competitors.with_columns(selected=True))
+    order = np.argsort(pairings.first, kind="stable")
+    firsts, tasks, places, end = pairings.first[order], [], [], 0
+    for window in rated_together(everyone, spec):
+        start, end = end, end + int(window.competitors["selected"].sum())
+        if len(rows := order[slice(*firsts.searchsorted([start, end]))]):
+            own = Pairings._make(column[rows] for column in pairings)
+            tasks.append((window, own._replace(first=own.first - start, second=own.second - start)))
+            places.append(rows)
+    answers = run_all(partial(_walk, spec), tasks, spec.text)
     errors = [answer for answer in answers if isinstance(answer, MethodError)]
     if errors and not any(isinstance(answer, np.ndarray) for answer in answers):
         raise errors[-1]
     figures = _blank(len(pairings.first))
-    for window, answer in zip(windows, answers, strict=True):
+    for rows, answer in zip(places, answers, strict=True):
         if isinstance(answer, np.ndarray):
-            figures[:, window.rows] = answer
+            figures[:, rows] = answer
     return Gaps(*figures)
 
 
@@ -74,38 +71,10 @@ def _blank(count: int) -> Floats:
     return figures
 
 
-def _windows(games: Games, spec: Spec, pairings: Pairings) -> Iterator[Window]:
-    order = np.argsort(pairings.first, kind="stable")
-    firsts = pairings.first[order]
-    for part, start, judged in (_seasons if spec.history else _pools)(games, spec):
-        low, high = np.searchsorted(firsts, [start, start + judged.stop - judged.start])
-        if len(rows := order[low:high]):
-            own = Pairings._make(column[rows] for column in pairings)
-            own = own._replace(first=own.first - start, second=own.second - start)
-            yield Window(part, judged, rows, own)
-
-
-def _pools(games: Games, _: Spec) -> Iterator[tuple[Games, int, slice]]:
-    everyone = replace(games, competitors=games.competitors.with_columns(selected=True))
-    for _pool, rows, graph in pool_graphs(everyone):
-        assert graph.games is not None
-        yield graph.games, rows.start, slice(0, graph.size)
-
-
-def _seasons(games: Games, spec: Spec) -> Iterator[tuple[Games, int, slice]]:
-    pools = pools_of(games)
-    seasons = games.competitors["season"]
-    for season, pool in {pool.season: pool for pool in pools}.items():
-        wanted = window_of(games, [pool], spec.history)
-        kept = np.flatnonzero(games.competitors.select(wanted).to_series())
-        own = np.flatnonzero(seasons == season)
-        at = int(np.searchsorted(kept, own[0]))
-        yield games.among(kept), int(own[0]), slice(at, at + len(own))
-
-
-def _walk(spec: Spec, window: Window) -> Floats | MethodError | None:
-    """The window's gaps; or, if it could never be rated, why (None: it has no earlier game)."""
-    games, pairings = window.games, window.pairings
+def _walk(spec: Spec, task: tuple[Games, Pairings]) -> Floats | MethodError | None:
+    """Gaps among the selected; or, if they could never be rated, why (None: no earlier game)."""
+    games, pairings = task
+    judged = games.competitors["selected"].to_numpy()
     time = games.table["time"].to_numpy()
     order = np.argsort(time, kind="stable")
     ends = np.column_stack([games.table[side].to_numpy()[order] for side in SIDES]).ravel()
@@ -128,8 +97,8 @@ def _walk(spec: Spec, window: Window) -> Floats | MethodError | None:
             continue
         stand_in = np.where((played == 0) & (latest[identity] >= 0), latest[identity], -1)
         scores = rating.comparable(rating.scores)
-        scores = np.where(stand_in >= 0, scores[stand_in], scores)[window.judged]
-        experience = np.bincount(identity, played)[identity][window.judged]
+        scores = np.where(stand_in >= 0, scores[stand_in], scores)[judged]
+        experience = np.bincount(identity, played)[identity][judged]
         first, second = pairings.first[rows], pairings.second[rows]
         figures[:4, rows] = _compare(scores, experience, first, second)
         if spec.method.in_points:

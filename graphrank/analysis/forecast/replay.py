@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pkgutil import resolve_name
 
 import numpy as np
 import polars as pl
@@ -23,9 +22,8 @@ def replay(games: Games, spec: Spec, cutoffs: Floats) -> Iterator[Rating | Metho
     debut = np.full(games.competitors.height, np.inf)
     for side in SIDES:
         np.minimum.at(debut, games.table[side].to_numpy(), games.table["time"].to_numpy())
-    if spec.method.stager and len(games) and not games.table["date"].has_nulls():
-        stages = resolve_name(f"graphrank.ratings.{spec.method.stager}")
-        staged = stages(Graph.of(games), cutoffs, **spec.settings)
+    if spec.method.staged and len(games) and not games.table["date"].has_nulls():
+        staged = spec.method.member("stages")(Graph.of(games), cutoffs, **spec.settings)
         for cutoff, stage in zip(cutoffs, staged, strict=True):
             yield replace(stage, scores=np.where(debut < cutoff, stage.scores, np.nan))
         return

@@ -104,31 +104,26 @@ class Wagers:
     def table(self, forecasts: pl.DataFrame) -> pl.DataFrame:
         """The rows of `foresee` with expected scores and fair odds, or a row for each scoreline."""
         if "total" in forecasts.columns:
-            total, margin, place = (
-                pl.col("total"),
-                pl.col("margin"),
-                forecasts.columns.index("total"),
-            )
-            scores = {"first_score": total + margin, "second_score": total - margin}
-            named = ((twice / 2).clip(0).alias(name) for name, twice in scores.items())
-            forecasts = forecasts.select(
-                *forecasts.columns[:place], *named, *forecasts.columns[place + 1 :]
-            )
+            total, margin = pl.col("total"), pl.col("margin")
+            twice = (total + margin).alias(EXPECTED[0]), (total - margin).alias(EXPECTED[1])
+            forecasts = _after(forecasts, "total", *((each / 2).clip(0) for each in twice))
+            forecasts = forecasts.drop("total")
         elif self.options:
             raise InputError(NO_SCORES.format(self.options[0]))
         if not self.options:
             return forecasts
         if not self.scores:
             odds = pl.col("win", "draw", "loss").pow(-1).name.suffix("_odds")
-            place = forecasts.columns.index("both_score") + 1
-            return forecasts.select(*forecasts.columns[:place], odds, *forecasts.columns[place:])
+            return _after(forecasts, "both_score", odds)
         lines = forecasts.drop("win", "draw", "loss", "margin", *EXPECTED).explode("scorelines")
         lines = lines.drop_nulls("scorelines").unnest("scorelines")
         whole = (lines[name].cast(pl.Int64) for name in EXPECTED if not (lines[name] % 1).sum())
-        lines = lines.with_columns(whole)
-        return lines.insert_column(
-            lines.columns.index("chance") + 1, (1 / lines["chance"]).alias("odds")
-        )
+        return _after(lines.with_columns(whole), "chance", (1 / pl.col("chance")).alias("odds"))
+
+
+def _after(table: pl.DataFrame, name: str, *more: pl.Expr) -> pl.DataFrame:
+    place = table.columns.index(name) + 1
+    return table.select(*table.columns[:place], *more, *table.columns[place:])
 
 
 def _line(chance: Floats, beyond: Floats, above: str, below: str) -> dict[str, Floats]:

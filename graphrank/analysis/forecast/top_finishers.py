@@ -1,6 +1,6 @@
 """How many of an event's top finishers a ranking had at its top beforehand."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import polars as pl
@@ -37,15 +37,17 @@ def top_overlap(
     played = played.filter(chosen, pl.col("scored").any().over(*POOL, "start"))
     rows = []
     for edition in played.sort("date", maintain_order=True).partition_by("season", "start"):
+        pools = edition.sort(POOL, maintain_order=True).partition_by(POOL, as_dict=True)
         entrants = {
             Pool(*pool): games.competitors["id"].gather(by_finish(*own[SIDES].to_numpy().T))
-            for pool, own in edition.sort(POOL, maintain_order=True).group_by(
-                POOL, maintain_order=True
-            )
+            for pool, own in pools.items()
         }
         window = select_pools(games, entrants, history)
         before = narrow(window, {"before": edition["start"][0]}, history)
-        best = entrants if listed is None else _listed(before, listed, entrants)
+        best = entrants
+        if listed is not None:
+            found = rows_listed(before, listed)
+            best = {pool: found.filter(in_pools([pool]))["id"] for pool in entrants}
         for spec in (spec for spec in specs if spec.method.name != MARKET):
             leaders = _leaders(before, spec, entrants, top)
             rows += [
@@ -54,11 +56,6 @@ def top_overlap(
             ]
     schema = dict.fromkeys(["method", *POOL], pl.String) | {"places": pl.Int64, "overlap": pl.Int64}
     return pl.DataFrame(rows, schema, orient="row")
-
-
-def _listed(games: Games, listed: pl.DataFrame, pools: Iterable[Pool]) -> dict[Pool, pl.Series]:
-    found = rows_listed(games, listed)
-    return {pool: found.filter(in_pools([pool]))["id"] for pool in pools}
 
 
 def _leaders(

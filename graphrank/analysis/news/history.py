@@ -85,7 +85,7 @@ def milestones(games: Games, spec: Spec, most: int, work: int) -> pl.DataFrame |
 
 
 def _work_of_date(games: Games, spec: Spec) -> int:
-    return work_of(games, spec) // (ONE_PASS_SAVES if spec.method.stager else 1)
+    return work_of(games, spec) // (ONE_PASS_SAVES if spec.method.staged else 1)
 
 
 def _windows(games: Games, spec: Spec) -> Iterator[Window]:

@@ -22,7 +22,7 @@ def upsets(
     games: Games, spec: Spec, listed: Shortlist, since: datetime.date, before: pl.DataFrame
 ) -> pl.DataFrame:
     """From that day on, least likely first, by the forecast from all the days before each game."""
-    taught = _recent(games, since) if spec.method.forecaster else games
+    taught = _recent(games, since) if spec.method.forecasts else games
     forecasts = backtest_games(taught, [spec], since, None, None, judges_scores=False)
     marked = mark_cutoffs(games, since, None, None)
     if spec.method.name == MARKET:

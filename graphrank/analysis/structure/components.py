@@ -1,6 +1,6 @@
 """Who can be compared with whom, and which single games and competitors that rests on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -8,9 +8,10 @@ from scipy.sparse import csr_array
 
 from graphrank.analysis.structure.cuts import find_cuts
 from graphrank.analysis.structure.pooled import Pooled
-from graphrank.core.games import POOL, Games
+from graphrank.core.games import POOL, SIDES, Games
 from graphrank.core.graph import Graph, Ints
 from graphrank.core.results import Result
+from graphrank.core.sparse import square
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,8 +28,8 @@ class Components(Result):
 def find_components(games: Games) -> Components:
     pooled = Pooled.of(games)
     graph = pooled.graph
-    cuts = find_cuts(graph, pooled.counts)
-    beats = _condensation(graph)
+    without_node, without_game = find_cuts(graph, pooled.counts)
+    beats = _condensation(graph).astype(np.int64)
     strong = graph.strong_components - 1
     nodes = pooled.games.competitors.with_columns(
         component=pooled.numbered(graph.components),
@@ -38,30 +39,36 @@ def find_components(games: Games) -> Components:
         **graph.record,
         undefeated=graph.record["losses"] == 0,
         winless=graph.record["wins"] == 0,
-        cut=cuts.without_node > 0,
-        cuts_off=cuts.without_node,
+        cut=without_node > 0,
+        cuts_off=without_node,
     )
     figures = nodes.columns[pooled.games.competitors.width :]
     competitors = nodes.select("name", *figures, *POOL, "conference", "school", "id")
     one_of_each = nodes[np.unique(strong, return_index=True)[1]]
-    bridges = _bridges(pooled, cuts.without_game)
+    bridges, met = _bridges(pooled, without_game), beats.tocoo()
+    groups = one_of_each.select(
+        *("strong_component", "component", "level"),
+        pl.Series("size", np.bincount(strong)),
+        pl.Series("beats", np.diff(beats.indptr), pl.Int64),
+        pl.Series("beaten_by", np.bincount(met.col, minlength=one_of_each.height)),
+        *POOL,
+    )
+    number = groups["strong_component"]
+    order = pl.DataFrame({"above": number[met.row], "below": number[met.col], "games": met.data})
     return Components(
         competitors.sort(*POOL, "component", "level", "strong_component", "name", "id"),
         _pools(nodes, bridges),
-        _strong(one_of_each, np.bincount(strong), beats),
-        _order(one_of_each, beats),
+        groups.sort(*POOL, "component", "level", "strong_component"),
+        order.hstack(groups.select(POOL)[met.row]).sort(*POOL, "above", "below"),
         bridges,
     )
 
 
 def _condensation(graph: Graph) -> csr_array:
     """Games won by one strong component over another."""
-    strong = graph.strong_components - 1
-    above, below = strong[graph.winner], strong[graph.loser]
-    across = above != below
-    count = int(strong.max()) + 1
-    ones = np.ones(across.sum(), np.int64)
-    return csr_array((ones, (above[across], below[across])), shape=(count, count))
+    ends = graph.strong_components[np.array([graph.winner, graph.loser])] - 1
+    above, below = ends[:, ends[0] != ends[1]]
+    return square(graph.strong_components.max(), above, below, np.ones(len(above))).tocsr()
 
 
 def _levels(beats: csr_array) -> Ints:
@@ -75,46 +82,11 @@ def _levels(beats: csr_array) -> Ints:
     return level
 
 
-def _strong(one_of_each: pl.DataFrame, sizes: Ints, beats: csr_array) -> pl.DataFrame:
-    return one_of_each.select(
-        "strong_component",
-        "component",
-        "level",
-        pl.Series("size", sizes),
-        pl.Series("beats", np.diff(beats.indptr), pl.Int64),
-        pl.Series("beaten_by", np.bincount(beats.indices, minlength=len(sizes))),
-        *POOL,
-    ).sort(*POOL, "component", "level", "strong_component")
-
-
-def _order(one_of_each: pl.DataFrame, beats: csr_array) -> pl.DataFrame:
-    pairs = beats.tocoo()
-    return (
-        one_of_each.select("strong_component", *POOL)[pairs.row]
-        .select(
-            pl.col("strong_component").alias("above"),
-            one_of_each["strong_component"].gather(pairs.col).alias("below"),
-            pl.Series("games", pairs.data),
-            *POOL,
-        )
-        .sort(*POOL, "above", "below")
-    )
-
-
 def _bridges(pooled: Pooled, cuts_off: Ints) -> pl.DataFrame:
     rows = np.flatnonzero(cuts_off)
-    games = pooled.games.table[rows]
-    winners, losers = (pooled.games.competitors[games[side]] for side in ("winner", "loser"))
-    return winners.select(
-        winners["name"].alias("winner"),
-        losers["name"].alias("loser"),
-        games["drawn"],
-        games["date"],
-        pl.Series("cuts_off", cuts_off[rows]),
-        *POOL,
-        winners["id"].alias("winner_id"),
-        losers["id"].alias("loser_id"),
-    ).sort(*POOL, -pl.col("cuts_off"), "winner_id", "loser_id")
+    games = replace(pooled.games, table=pooled.games.table[rows]).to_frame()
+    lost, ids = pl.Series("cuts_off", cuts_off[rows]), ("winner_id", "loser_id")
+    return games.select(*SIDES, "drawn", "date", lost, *POOL, *ids).sort(*POOL, -lost, *ids)
 
 
 def _pools(nodes: pl.DataFrame, bridges: pl.DataFrame) -> pl.DataFrame:

@@ -1,25 +1,25 @@
 """How firmly conferences are tied together, and so how far a ranking across them holds."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import zip_longest
 
 import numpy as np
 import polars as pl
 
-from graphrank.analysis.structure.conference_pairs import PAIRS, compare_conferences, mean_scores
+from graphrank.analysis.structure.conference_pairs import compare_conferences
 from graphrank.analysis.structure.pooled import Pooled
 from graphrank.analysis.structure.resistance import Circuit, days_joined
-from graphrank.analysis.structure.reversals import Rerating
-from graphrank.analysis.uncertainty.beliefs import Belief, with_beliefs
+from graphrank.analysis.uncertainty.beliefs import STRENGTH, Belief, with_beliefs
 from graphrank.core.games import POOL, Games
 from graphrank.core.graph import Floats, Graph, Ints
 from graphrank.core.results import Result
-from graphrank.ratings.pools import RatedPool
+from graphrank.ratings.pools import rate_pools, side_by_side
+from graphrank.ratings.rating import Rating
 from graphrank.ratings.spec import Spec
 
 LEADERS = 3
+RIVALS = ["stronger", "weaker"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,79 +32,61 @@ class Links(Result):
     members: pl.DataFrame  # one row per competitor, with the conference that it counts for
 
 
-def find_links(
-    games: Games,
-    spec: Spec,
-    ratings: Sequence[RatedPool],
-    *,
-    reversals: bool,
-    firmness: bool = True,
-) -> Links:
-    """`ratings` are those of the selected pools, with `spec` as their first method.
-
-    Without `firmness`, which `reversals` need, resistances and connectivities are left blank.
-    """
+def find_links(games: Games, spec: Spec, *, reversals: bool, firmness: bool = True) -> Links:
+    """Without `firmness`, which `reversals` need, resistances and connectivities are left blank."""
     pooled = Pooled.of(games)
-    in_season = Counter(rated.pool[:2] for rated in ratings)
-    circuits, tasks = [], []
-    for (pool, rows, _), rated in zip(pooled.pools, ratings, strict=True):
-        circuits.append(Circuit(rated.graph, pooled.group[rows]))
-        rating = rated.ratings[0]
-        rate = Rerating(games, pool, rated.graph, spec, rating.iterations, in_season[pool[:2]])
-        tasks.append((circuits[-1], rating.scores, rate))
-    compared = with_beliefs(
-        partial(_compare, reversals, firmness), games, spec, tasks, "Comparing groups"
-    )
-    scores = [own for _, own, _ in tasks]
-    means = [mean_scores(circuit, own)[1] for circuit, own, _ in tasks]
-    connectivity = [
-        circuit.algebraic_connectivity() if firmness else np.nan for circuit in circuits
-    ]
+    # The scores of `strength` come with its posterior, so that no season is fitted twice.
+    rated = [] if spec.method is STRENGTH else rate_pools(games, [spec])
+    groups = np.split(pooled.group, np.flatnonzero(np.diff(pooled.pool)) + 1)
+    tasks = list(zip_longest(groups, (part.ratings[0] for part in rated)))
+    of_pool = partial(_of_pool, spec, reversals, firmness)
+    found = with_beliefs(of_pool, games, spec, tasks, "Comparing groups")
+    compared, scores, means, connectivity = zip(*found, strict=True)
 
-    # Conferences are numbered through all pools.
-    starts = np.cumsum([0, *(circuit.count for circuit in circuits[:-1])])
-    group = pooled.group + starts[pooled.pool]
-    pairs = [
-        own.with_columns(pl.col("stronger", "weaker") + start)
-        for own, start in zip(compared, starts.tolist(), strict=True)
-    ]
+    starts = np.cumsum([0, *map(len, means)])  # conferences are numbered through all pools
+    for own, start in zip(compared, starts, strict=False):
+        own.update({side: own[side] + start for side in RIVALS})
     nodes = pooled.games.competitors.with_columns(
-        *pooled.groups, group=group, score=pl.Series(np.concatenate(scores), nan_to_null=True)
+        *pooled.groups,
+        group=pooled.group + starts[pooled.pool],
+        component=pooled.numbered(pooled.graph.components),
+        score=pl.Series(np.concatenate(scores), nan_to_null=True),
     )
-    table = _conferences(pooled, nodes, group, np.concatenate(means))
+    table = _conferences(pooled.graph, nodes, np.concatenate(means))
+    pairs = side_by_side(compared).cast({"reversals": pl.Int64, "reversals_exact": pl.Boolean})
+    names = (table["conference"].gather(pairs[side]).alias(side) for side in RIVALS)
+    about = pl.lit(spec.text).alias("method"), *table.select(POOL)[pairs["weaker"]]
     return Links(
-        _named(pl.concat(pairs), table, spec.text),
+        pairs.with_columns(*names, *about).sort(*POOL, *RIVALS),
         table.sort(*POOL, "component", -pl.col("score").round(9), "conference", nulls_last=True),
-        _pools(pooled, nodes, table, np.array(connectivity), spec.text),
+        _pools(pooled, nodes, np.array(connectivity), spec.text),
         nodes.select("name", "conference", "score", *POOL, "id"),
     )
 
 
-def _compare(
+def _of_pool(
+    spec: Spec,
     reversals: bool,
     firmness: bool,
     belief: Belief,
-    _: Graph,
-    task: tuple[Circuit, Floats, Rerating],
-) -> pl.DataFrame:
-    circuit, scores, rate = task
-    if circuit.count < 2:
-        return pl.DataFrame(schema=PAIRS)
-    return compare_conferences(circuit, belief, scores, rate, reversals, firmness)
+    graph: Graph,
+    task: tuple[Ints, Rating | None],
+) -> tuple[dict[str, np.ndarray], Floats, Floats, float]:
+    """Its pairs of conferences, its scores, each conference's mean, and its connectivity."""
+    group, rating = task[0], task[1] or Rating(belief.mean)
+    circuit = Circuit(graph, group, ~np.isnan(rating.scores))
+    pairs = compare_conferences(circuit, belief, spec, rating, reversals, firmness)
+    connectivity = circuit.algebraic_connectivity() if firmness else np.nan
+    return pairs, rating.scores, circuit.means(rating.scores), connectivity
 
 
-def _conferences(pooled: Pooled, nodes: pl.DataFrame, group: Ints, mean: Floats) -> pl.DataFrame:
-    graph = pooled.graph
-    won, lost = group[graph.winner], group[graph.loser]
-
-    def outside(ends: Ints, drawn: bool) -> Ints:
-        return np.bincount(ends[(won != lost) & (graph.drawn == drawn)], minlength=len(mean))
-
-    wins, losses = outside(won, False), outside(lost, False)
-    draws = outside(won, True) + outside(lost, True)
+def _conferences(graph: Graph, nodes: pl.DataFrame, mean: Floats) -> pl.DataFrame:
+    won, lost = nodes["group"].to_numpy()[np.array([graph.winner, graph.loser])]
+    links = won != lost
+    record = Graph.from_arrays(len(mean), won[links], lost[links], drawn=graph.drawn[links]).record
+    figures = "teams", "score", "outside_games", *record, "component", "leaders"
     return (
-        nodes.with_columns(component=pooled.numbered(graph.components))
-        .sort("group", -pl.col("score").round(9), "name", nulls_last=True)
+        nodes.sort("group", -pl.col("score").round(9), "name", nulls_last=True)
         .group_by("group", maintain_order=True)
         .agg(
             pl.first("conference", *POOL),
@@ -112,58 +94,29 @@ def _conferences(pooled: Pooled, nodes: pl.DataFrame, group: Ints, mean: Floats)
             component=pl.col("component").mode().min(),
             leaders=pl.col("name").head(LEADERS).str.join(", "),
         )
-        .select(
-            "conference",
-            "teams",
-            pl.Series("score", mean, nan_to_null=True),
-            pl.Series("outside_games", wins + losses + draws),
-            pl.Series("wins", wins),
-            pl.Series("losses", losses),
-            pl.Series("draws", draws),
-            "component",
-            "leaders",
-            *POOL,
-        )
+        .with_columns(score=pl.Series(mean, nan_to_null=True), **record)
+        .with_columns(outside_games=pl.sum_horizontal(*record))
+        .select("conference", *figures, *POOL)
     )
 
 
-def _named(pairs: pl.DataFrame, conferences: pl.DataFrame, method: str) -> pl.DataFrame:
-    stronger, weaker = (conferences[pairs[side]] for side in ("stronger", "weaker"))
-    return pairs.with_columns(
-        stronger["conference"].alias("stronger"),
-        weaker["conference"].alias("weaker"),
-        pl.lit(method).alias("method"),
-        *stronger.select(POOL),
-    ).sort(*POOL, "stronger", "weaker")
-
-
-def _pools(
-    pooled: Pooled, nodes: pl.DataFrame, conferences: pl.DataFrame, firmness: Floats, method: str
-) -> pl.DataFrame:
-    graph, date = pooled.graph, pooled.games.table["date"]
-    group = nodes["group"].to_numpy()
+def _pools(pooled: Pooled, nodes: pl.DataFrame, firmness: Floats, method: str) -> pl.DataFrame:
+    graph, date, group = pooled.graph, pooled.games.table["date"], nodes["group"].to_numpy()
+    won, lost, pool_of_game = group[graph.winner], group[graph.loser], pooled.pool[graph.winner]
     pool_of_group = pooled.pool[np.unique(group, return_index=True)[1]]
-    component = pooled.numbered(graph.components)
-    pools = (
-        nodes.with_columns(component=component)
-        .group_by(POOL, maintain_order=True)
-        .agg(pl.first("inferred", "kind"), components=pl.max("component"))
+    pools = nodes.group_by(POOL, maintain_order=True).agg(
+        pl.first("inferred", "kind"), pl.max("component")
     )
-    outside = np.bincount(pool_of_group, conferences["outside_games"].to_numpy())
     return pools.select(
-        pl.Series("competitors", np.bincount(pooled.pool)),
-        pl.Series("games", np.bincount(pooled.pool[graph.winner])),
-        "components",
-        pl.Series("conferences", np.bincount(pool_of_group)),
-        "inferred",
-        pl.Series("link_games", outside // 2).cast(pl.Int64),
-        (pl.Series(firmness) * (pools["components"] == 1)).alias("algebraic_connectivity"),
-        pl.Series("largest_component_connectivity", firmness),
-        days_joined(graph.winner, graph.loser, date, pooled.pool).alias("connected_on"),
-        days_joined(group[graph.winner], group[graph.loser], date, pool_of_group).alias(
-            "conferences_linked_on"
-        ),
-        pl.lit(method).alias("method"),
-        "kind",
-        *POOL,
-    )
+        competitors=np.bincount(pooled.pool),
+        games=np.bincount(pool_of_game),
+        components="component",
+        conferences=np.bincount(pool_of_group),
+        inferred="inferred",
+        link_games=np.bincount(pool_of_game[won != lost], minlength=pools.height),
+        algebraic_connectivity=firmness * (pools["component"] == 1).to_numpy(),
+        largest_component_connectivity=firmness,
+        connected_on=days_joined(graph.winner, graph.loser, date, pooled.pool),
+        conferences_linked_on=days_joined(won, lost, date, pool_of_group),
+        method=pl.lit(method),
+    ).hstack(pools.select("kind", *POOL))

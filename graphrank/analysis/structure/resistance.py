@@ -9,9 +9,10 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from graphrank.core.graph import Bools, Floats, Graph, Ints
-from graphrank.core.sparse import square
+from graphrank.core.sparse import square, totals
 from graphrank.numerics.laplacian import Laplacian
-from graphrank.numerics.matrices import blocks, incidence
+from graphrank.numerics.matrices import blocks, incidence, membership
+from graphrank.ratings.rpi import per_game
 
 MOST_SOLVES = 256  # beyond so many conferences, as many random currents take their place
 MOST_DENSE = 500  # nodes, for finding all eigenvalues
@@ -20,23 +21,25 @@ MOST_DENSE = 500  # nodes, for finding all eigenvalues
 class Circuit:
     """One pool's schedule. `group` numbers its conferences from 0."""
 
-    def __init__(self, graph: Graph, group: Ints) -> None:
-        self.graph, self.group = graph, group
-        self.count = int(group.max()) + 1
-
-    @cached_property
-    def home(self) -> Ints:
-        """Per conference, the component that holds most of its members."""
-        span = self.graph.size + 1
-        cells, sizes = np.unique(self.group * span + self.graph.components, return_counts=True)
+    def __init__(self, graph: Graph, group: Ints, is_rated: Bools) -> None:
+        self.graph, self.group, self.count = graph, group, int(group.max()) + 1
+        # A conference's home is the component with most of its members. Only those speak for it.
+        span = graph.size + 1
+        cells, sizes = np.unique(group * span + graph.components, return_counts=True)
         cells = cells[np.lexsort((-sizes, cells // span))]
-        home: Ints = cells[np.searchsorted(cells // span, np.arange(self.count))] % span
-        return home
+        self.home = cells[np.searchsorted(cells // span, np.arange(self.count))] % span
+        self.members = (graph.components == self.home[group]) & is_rated
 
     @cached_property
-    def at_home(self) -> Bools:
-        """The members that speak for their conference: others cannot be compared with them."""
-        return np.asarray(self.graph.components == self.home[self.group])
+    def average(self) -> csr_array:
+        """A row for each conference, which takes the mean of its `members`."""
+        spread = diags_array(self.members * 1.0) @ membership(self.group, self.count)
+        return csr_array((spread / np.maximum(spread.sum(axis=0), 1)).T)
+
+    def means(self, scores: Floats) -> Floats:
+        """Of each conference's `members`, or NaN if it has none."""
+        sums = totals(self.group, np.where(self.members, scores, 0))
+        return per_game(sums, totals(self.group, self.members))
 
     @cached_property
     def _laplacian(self) -> Laplacian:
@@ -46,10 +49,9 @@ class Circuit:
         """Of each column of currents. In each component, both sum to zero."""
         return self._laplacian.solve(currents.reshape(self.graph.size, -1), tolerance).values
 
-    def resistance(self, first: Ints, second: Ints, average: csr_array) -> Floats:
-        """Between the rows of `average` for each pair of conferences in one component."""
-        if not len(first):
-            return np.zeros(0)
+    def resistance(self, first: Ints, second: Ints) -> Floats:
+        """Between the `members` of each pair of conferences in one component."""
+        average = self.average
         if self.count <= MOST_SOLVES:
             currents = (average[block].T.toarray() for block in blocks(*average.shape))
             inverse = np.hstack([average @ self._voltages(each, 1e-8) for each in currents])

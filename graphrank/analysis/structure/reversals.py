@@ -1,18 +1,17 @@
 """The fewest link results whose reversal would end one conference's dominance of another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
-from graphrank.core.games import Games, Pool
-from graphrank.core.graph import Bools, Floats, Graph, Ints, in_play
-from graphrank.core.narrowing import in_pools, window_of
+from graphrank.analysis.uncertainty.beliefs import STRENGTH, Belief, posterior_of
+from graphrank.core.games import SIDES
+from graphrank.core.graph import Floats, Graph, Ints
+from graphrank.core.narrowing import pools_of
 from graphrank.ratings.rating import tie_margin
 from graphrank.ratings.spec import Spec
 
@@ -37,55 +36,34 @@ class Fewest(NamedTuple):
     exact: bool
 
 
-@dataclass
 class Rerating:
     """One pool's scores with some of its results reversed, within a fixed allowance of work."""
 
-    games: Games
-    pool: Pool
-    graph: Graph
-    spec: Spec
-    iterations: int  # that the method took on the real results
-    pools: int  # of its season, which a method with history can only rate all together
-    calls: int = 0
-
-    def affords(self, calls: int) -> bool:
-        if self.spec.history:  # the first test spares each of very many pools its window
-            rounds = (self.calls + calls) * self.pools * ROUNDS_WITH_HISTORY
-            most = GAMES_RATED_OTHERWISE / rounds - GAMES_A_CALL_COSTS
-            return most > 0 and len(self._window[0].winner) <= most
-        cost = len(self.graph.winner) + GAMES_A_CALL_COSTS
-        if not self.spec.method.linear:
-            return (self.calls + calls) * cost <= GAMES_RATED_OTHERWISE
-        slowness = 1 + self.iterations // USUAL_ITERATIONS
-        return (self.calls + calls) * cost * slowness <= GAMES_RATED_IF_LINEAR
+    def __init__(self, belief: Belief, graph: Graph, spec: Spec, iterations: int) -> None:
+        """`iterations` are those that the method took on the real results."""
+        self.belief, self.graph, self.spec = belief, graph, spec
+        cost, most = len(graph.winner) + GAMES_A_CALL_COSTS, GAMES_RATED_OTHERWISE
+        if spec.history:  # it can only rate all the pools of a season together
+            pools = len(pools_of(belief.games, selected=True))
+            cost = (len(belief.games) + GAMES_A_CALL_COSTS) * pools * ROUNDS_WITH_HISTORY
+        elif spec.method.linear:
+            cost, most = cost * (1 + iterations // USUAL_ITERATIONS), GAMES_RATED_IF_LINEAR
+        self.allowance = most // cost  # the calls that are left
 
     def __call__(self, links: Sequence[int] | Ints) -> Floats:
-        self.calls += 1
-        window, nodes, games = self._window
-        flipped = np.zeros(len(window.winner), bool)
-        flipped[games[list(links)]] = True
-        return self.spec(_reversed(window, flipped)).scores[nodes]
-
-    @cached_property
-    def _window(self) -> tuple[Graph, Ints, Ints]:
-        """All that the method reads, and where in it the pool's nodes and games are."""
-        if not self.spec.history:
-            return self.graph, np.arange(self.graph.size), np.arange(len(self.graph.winner))
-        wanted = window_of(self.games, [self.pool], self.spec.history)
-        window = Graph.of(games := in_play(self.games.where(wanted)))
-        own = games.competitors.select(in_pools([self.pool])).to_series().to_numpy()
-        return window, np.flatnonzero(own), np.flatnonzero(own[window.winner])
-
-
-def _reversed(graph: Graph, flipped: Bools) -> Graph:
-    """The same scores, the other way round."""
-    winner = np.where(flipped, graph.loser, graph.winner)
-    loser = np.where(flipped, graph.winner, graph.loser)
-    site = np.where(flipped, -graph.site, graph.site)
-    assert graph.games is not None
-    sides = (pl.Series("winner", winner), pl.Series("loser", loser), pl.Series("site", site))
-    return Graph.of(replace(graph.games, table=graph.games.table.with_columns(sides)))
+        """The reversed games keep their scores, the other way round."""
+        self.allowance -= 1
+        games, nodes = self.belief.games, self.belief.nodes
+        if self.graph.games and not self.spec.history:
+            games, nodes = self.graph.games, nodes - nodes[0]
+        winner, loser, site = (c.to_numpy(writable=True) for c in games.table[*SIDES, "site"])
+        at = np.argmax(winner >= nodes[0]) + np.array(links)  # games are grouped by pool
+        winner[at], loser[at], site[at] = loser[at], winner[at], -site[at]
+        table = games.table.with_columns(winner=winner, loser=loser, site=site)
+        games = replace(games, table=table)
+        if self.spec.method is STRENGTH:  # without its errors, which take as long as its scores
+            return posterior_of(games, self.spec).mean[nodes]
+        return self.spec(Graph.of(games)).scores[nodes]
 
 
 def fewest_reversals(rivalries: Sequence[Rivalry], scores: Floats, rate: Rerating) -> list[Fewest]:
@@ -97,10 +75,10 @@ def fewest_reversals(rivalries: Sequence[Rivalry], scores: Floats, rate: Reratin
     waiting.sort(key=lambda index: found[index].reversals or np.inf)
     for index in waiting:
         rivalry, (order, count) = rivalries[index], plans[index]
-        if rate.spec.method.linear and rate.affords(len(order) + 1):
+        if rate.spec.method.linear and len(order) < rate.allowance:
             order, count, additive = _measured(rivalry, scores, rate, tie)
             found[index] = Fewest(count, additive)
-        if not found[index].exact and rate.affords(len(order)):
+        if not found[index].exact and len(order) <= rate.allowance:
             found[index] = _confirmed(rivalry, order, count, rate, tie)
     for index in waiting:
         if not found[index].exact:
@@ -169,7 +147,7 @@ def _exhausted(rivalry: Rivalry, known: Fewest, rate: Rerating, tie: float) -> F
     """Try every set of links up to the size already found, if that is affordable."""
     links = rivalry.links.tolist()
     sizes = range(1, (known.reversals or len(links)) + 1)
-    if len(sizes) > 20 or not rate.affords(sum(comb(len(links), size) for size in sizes)):
+    if len(sizes) > 20 or sum(comb(len(links), size) for size in sizes) > rate.allowance:
         return known
     for size in sizes:
         if any(_ends(rivalry, rate(chosen), tie) for chosen in combinations(links, size)):

@@ -115,7 +115,7 @@ def odds_among(games: Games, spec: Spec, fields: Sequence[Ints], *, hosts: bool)
     odds = []
     answers = np.split(chances, np.cumsum([own.shape[1] for own in asked])[:-1], axis=1)
     for rows, (one, other, at), (won, drawn) in zip(fields, asked, answers, strict=True):
-        covariance = (belief := Belief(posterior, rows)).covariance(np.eye(len(rows)))
+        covariance = (belief := Belief(posterior, games, rows)).covariance(np.eye(len(rows)))
         win, draw = np.zeros((2, len(sites), *covariance.shape))
         win[at, one, other], win[-at, other, one] = won, 1 - won - drawn
         draw[at, one, other] = draw[-at, other, one] = drawn

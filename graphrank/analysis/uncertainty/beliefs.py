@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import groupby, islice
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -11,10 +11,11 @@ from scipy.sparse import csr_array
 
 from graphrank.core.games import COUNTS, Games
 from graphrank.core.graph import Floats, Graph, Ints, in_play, pool_graphs
-from graphrank.core.narrowing import pools_of, select_pools
+from graphrank.core.narrowing import pools_of
 from graphrank.core.parallel import run_all
 from graphrank.numerics.matrices import membership
 from graphrank.numerics.streams import seeded
+from graphrank.ratings.pools import by_season
 from graphrank.ratings.spec import Spec
 from graphrank.ratings.strength.errors import MOST_EXACT
 from graphrank.ratings.strength.model import posterior
@@ -32,6 +33,7 @@ class Belief(NamedTuple):
     """A posterior, as far as it concerns some of its nodes."""
 
     posterior: Posterior
+    games: Games  # all that it was fitted to
     nodes: Ints
     wanted: int = 0  # the nodes of all the beliefs that are asked the same question
 
@@ -81,12 +83,11 @@ def with_beliefs(
     label: str,
 ) -> list[Result]:
     """`function` of each selected pool's belief, graph and task. A season is fitted only once."""
-    games, waiting, seasons = in_play(games), iter(tasks), []
-    for _, of_season in groupby(pools_of(games, selected=True), lambda pool: pool[:2]):
-        pools = list(of_season)
-        seasons.append(
-            (select_pools(games, pools, STRENGTH.history), [*islice(waiting, len(pools))])
-        )
+    waiting = iter(tasks)
+    seasons = [
+        (window, [*islice(waiting, len(pools_of(window, selected=True)))])
+        for window in by_season(in_play(games), STRENGTH.history)
+    ]
     done = run_all(partial(_in_season, function, spec), seasons, label)
     return [result for results in done for result in results]
 
@@ -100,6 +101,6 @@ def _in_season(
     found = posterior_of(window, spec)
     wanted = int(window.competitors["selected"].sum())
     return [
-        function(Belief(found, np.arange(rows.start, rows.stop), wanted), graph, task)
+        function(Belief(found, window, np.arange(rows.start, rows.stop), wanted), graph, task)
         for (_, rows, graph), task in zip(pool_graphs(window), tasks, strict=True)
     ]

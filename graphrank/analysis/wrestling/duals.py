@@ -162,7 +162,7 @@ class Mat:
         one, other = np.broadcast_arrays(places[0, :, :, None], places[1, :, None, :])
         first, second = nodes[one], nodes[other]
         # An empty corner borrows a node, and its performance is never read.
-        covariance = Belief(belief, nodes.clip(0)).covariance(np.eye(len(nodes)))
+        covariance = Belief(belief, self.squads.games, nodes.clip(0)).covariance(np.eye(len(nodes)))
         variance = belief.noise**2 + of_differences(covariance)[one, other]
         lead = self._lead(first, second, site) * np.sqrt(variance)
         chances = self._chances(first, second, lead, variance)
