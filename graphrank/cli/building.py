@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import click
@@ -59,6 +61,8 @@ def _run(
         stack.enter_context(naming(names))
         stack.enter_context(worded_errors())
         given = _names_apart(_among_files(options), given)
+        if "source" in options:
+            _defer_numpy_tools()
         if "format" in options:
             stack.enter_context(saving(given))
         if address := given.pop("scheduler", None):
@@ -69,6 +73,19 @@ def _run(
             graphrank.register(file)
         keywords = {each.keyword: given.pop(key) for key, each in own.items() if key in given}
         printer(*([command.call(given)] if command else []), **keywords)
+
+
+def _defer_numpy_tools() -> None:
+    """scipy copies all of numpy's names, and so would import its Fortran and testing tools."""
+    import numpy
+
+    def attribute(module: str, name: str) -> Any:
+        return getattr(import_module(module), name)
+
+    for name in ("f2py", "testing", "polynomial"):
+        stand_in = ModuleType(f"numpy.{name}")
+        vars(stand_in)["__getattr__"] = partial(attribute, stand_in.__name__)
+        vars(numpy).setdefault(name, stand_in)
 
 
 def _among_files(options: Mapping[str, Option]) -> list[Option]:

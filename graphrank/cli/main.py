@@ -122,6 +122,7 @@ def cli() -> None:
 def main() -> None:
     # Our matrices are sparse or small: BLAS threads only spin, and slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # On a small file, searching the imported modules for garbage at exit is a tenth of the run.
+    # On a small file, searching the imported modules for garbage would be a fifth of the run.
+    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     cli(prog_name="graphrank")
