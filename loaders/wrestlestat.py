@@ -3,9 +3,10 @@
 import numpy as np
 import polars as pl
 
+from graphrank.merging.comparing import nth
 from graphrank.reading.layout import Layout, Listing, roles
 from graphrank.reading.sheet import Sheet
-from graphrank.reading.values import code, distinct, each_value
+from graphrank.reading.values import code, distinct
 
 FIRST_MONTH = 7  # of a season, which is named for the year in which it ends
 MOST_ROUNDS = 30
@@ -19,8 +20,8 @@ def recognises(sheet: Sheet) -> bool:
 
 def read(sheet: Sheet) -> Listing:
     rows = roles(
-        sheet.cells.collect().rechunk().lazy(),  # one piece is quicker than one for each file
-        season=sheet.text("season"),
+        sheet.cells.collect(engine="in-memory").rechunk().lazy(),  # quicker than a piece a file
+        season=code(sheet.text("season")),
         division=sheet.text("weightclass"),
         date=sheet.text("date"),
         event=sheet.text("event"),
@@ -33,7 +34,6 @@ def read(sheet: Sheet) -> Listing:
         win_type=sheet.text("resulttype"),
         score=sheet.text("score"),
     ).collect()
-    rows = rows.with_columns(each_value(rows["season"], code))
     rows = rows.with_columns(date=_dates(rows))
     rows = _with_schools(rows, sheet).with_columns(order=_order(rows))
     return Listing(rows.lazy(), "team", "Wrestler", day_first=False)
@@ -77,7 +77,7 @@ def _order(rows: pl.DataFrame) -> pl.Series:
     )
     keys = backwards.sort("day", maintain_order=True)
     ids = ("first_id", "second_id")
-    meeting = pl.col("row").cum_count().over("day", "second_id")
+    meeting = nth(keys.select("day", "second_id").hash_rows())
     bout = keys.select("date", meeting, low=pl.min_horizontal(ids), high=pl.max_horizontal(ids))
     days, bouts = keys["day"].to_numpy(), distinct(bout)[1]
     follows = np.flatnonzero(days[1:] == days[:-1])

@@ -77,7 +77,8 @@ def combine(listings: Listings, aliases: pl.DataFrame) -> Combined:
         )
     label = _groups(rows.height, links["row", "row_b"])
     # Links by way of a third list must not make two games of one list the same.
-    standing = rows.with_columns(label=label).filter(pl.col("kept") == pl.col("row"))
+    standing = rows[pl.concat(links["row", "row_b"]).unique().sort()].select("row", "list")
+    standing = standing.with_columns(label=label.gather(standing["row"]))
     apart = standing.filter(nth(standing.select("label", "list").hash_rows()) > 0)["row"]
     label = label.scatter(apart, -apart.cast(label.dtype))
     return _one_row_each(listings, competitors, rows, label.gather(rows["kept"]))
@@ -105,7 +106,8 @@ def _groups(size: int, links: pl.DataFrame) -> pl.Series:
 def _identified(listings: Listings) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The competitors, and the rows with these as their ends."""
     files = listings.files.with_row_index("turn").select("file", "turn", "fresh")
-    rows = listings.rows.join(files, "file", maintain_order="left")
+    turn = listings.rows["file"].replace_strict(files["file"], files["turn"])
+    rows = listings.rows.with_columns(turn=turn, fresh=files["fresh"].gather(turn))
     latest = np.zeros(listings.entries.height, np.int64)
     if files.height > 1:
         for end in ENDS:

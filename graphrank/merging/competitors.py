@@ -13,9 +13,11 @@ DETAILS = ("name", "kind", "conference", "school")
 
 def with_ids(entries: pl.DataFrame) -> pl.DataFrame:
     """An entry without an id takes the one id that its name has elsewhere, or else its name."""
+    if not entries["id"].has_nulls():
+        return entries
     name, id_ = pl.col("folded"), pl.col("id")
     entries = entries.with_columns(folded=folded(pl.col("name")))
-    if 0 < entries["id"].null_count() < entries.height:
+    if entries["id"].count():
         known = id_.drop_nulls()
         only = pl.when(known.n_unique() == 1).then(known.first()).over("competition", name)
         entries = entries.with_columns(id_.fill_null(only))

@@ -44,7 +44,7 @@ def lists_of(rows: pl.DataFrame, files: pl.DataFrame) -> tuple[pl.DataFrame, boo
         return rows, False
     if files.height == 1:
         return rows, True
-    both = (pl.col("first").min() != pl.col("first").max()).over("turn", "meeting")
+    both = _from_both("turn", "meeting")
     one_sided = own.with_columns(both=both).group_by("turn").agg(pl.col("both").mean())
     leagues = files.with_row_index("turn").join(one_sided.filter(pl.col("both") < 0.5), "turn")
     last = leagues.select(pl.col("turn").max().over("layout")).to_series()
@@ -111,13 +111,14 @@ def _keyed(rows: pl.DataFrame) -> pl.DataFrame:
     return keyed.with_columns(meeting=pl.struct("list", "pair", "date", "source").hash())
 
 
+def _from_both(*keys: str) -> pl.Expr:
+    """Whether both sides list the rows that are equal in these columns."""
+    return (pl.col("first").min() != pl.col("first").max()).over(pl.struct(keys).hash())
+
+
 def _is_two_sided(own: pl.DataFrame, among: int) -> bool:
     """Whether, where both sides list a meeting, they mostly list the same results."""
-
-    def from_both(*keys: str) -> pl.Expr:
-        return (pl.col("first").min() != pl.col("first").max()).over(pl.struct(keys).hash())
-
-    twice = own.filter(from_both("meeting"))
+    twice = own.filter(_from_both("meeting"))
     if twice.is_empty():
         return False
     if not own["date"].count():  # return games often end alike, so nearly all lists must match
@@ -125,7 +126,7 @@ def _is_two_sided(own: pl.DataFrame, among: int) -> bool:
         return bool(lists.drop("first").is_duplicated().sum() >= 0.9 * lists.height)
     # Where most games are listed twice, a slip in a score is likelier than a second game.
     evidence = "winner" if twice.height * 2 >= among else "outcome"
-    return bool(twice.select(from_both("meeting", evidence).mean() >= 0.5).item())
+    return bool(twice.select(_from_both("meeting", evidence).mean() >= 0.5).item())
 
 
 def without_shared_ids(rows: pl.DataFrame, places: Places | None) -> pl.DataFrame:

@@ -34,11 +34,12 @@ def same_competitors(
     """
     rows = side_by_side(seen.drop_nulls("won"), seen.drop_nulls("won"), lists, overlap=True)
     plain = people.select(reduced(pl.col("name"))).to_series()
-    present = _sides(seen, plain).select("who", there="list").unique()
+    present = pl.concat(seen.select(who=end, there="list") for end in ("one", "other")).unique()
     one, other = (
         _sides(own, plain)
         .with_columns(there=there)
         .join(present, present.columns, "anti", maintain_order="left")
+        .sort("row", maintain_order=True)
         for own, there in zip(rows, LISTS[::-1], strict=True)
     )
     votes = compare(one, other, [*WAYS[2:5], equal_in("pair", *RESULT), equal_in("day", *RESULT)])
@@ -83,4 +84,4 @@ def _sides(seen: pl.DataFrame, names: pl.Series) -> pl.DataFrame:
             who=who, pair=names.hash().gather(seen[against]), won=pl.col("won") * sign
         )
         for who, against, sign in (("one", "other", 1), ("other", "one", -1))
-    ).sort("row", maintain_order=True)
+    )

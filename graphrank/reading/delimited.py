@@ -83,9 +83,9 @@ def _is_hollow(text: bytes, width: int, most: int) -> bool:
 
 
 def _head(text: bytes, separator: str) -> list[list[str]]:
-    lines = (line.decode() for line in islice(io.BytesIO(text), HEAD))
+    lines = [line.decode() for line in islice(io.BytesIO(text), HEAD)]
     rows = (next(csv.reader([line], delimiter=separator), []) for line in lines)
-    return [[cell.strip() for cell in row] for row in rows]
+    return [list(map(str.strip, row)) for row in rows]
 
 
 def _fit(rows: list[list[str]]) -> tuple[int, int, int]:

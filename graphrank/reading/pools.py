@@ -10,7 +10,7 @@ from graphrank.core.interface import option
 from graphrank.core.notes import inform
 from graphrank.reading.draft import Draft
 from graphrank.reading.layout import SIDES, Seasons
-from graphrank.reading.values import code, distinct, each_value, lookup
+from graphrank.reading.values import code, distinct, each_value, lookup, mended
 
 GENDERS = {
     "Women": r"wom[ae]n|girl|ladie|female|wta|frauen|damen|f[eé]m[ie]nin[aeo]?",
@@ -31,10 +31,13 @@ YOUTH = r"(?i)\b(?:u|under)[- ]?(\d\d?)s?\b"
 
 def gender_in(names: pl.Expr) -> pl.Expr:
     """Women or Men, where the name of an event, a file or a sheet says so."""
-    return pl.coalesce(
-        pl.when(names.str.contains(rf"(?i)(^|\PL)({words})s?(\PL|$)")).then(pl.lit(gender))
-        for gender, words in GENDERS.items()
-    )
+
+    def gender(name: str) -> str | None:
+        form = r"(?i)(?<![^\W\d_])({})s?(?![^\W\d_])"
+        found = (each for each, words in GENDERS.items() if re.search(form.format(words), name))
+        return next(found, None)
+
+    return mended(names, gender, "")
 
 
 def _by_tab(draft: Draft, pattern: str) -> dict[str, object]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from graphrank.core.games import DOUBLE_FORFEIT
-from graphrank.reading.values import number
+from graphrank.reading.values import mended, number
 
 WIN_TYPES = {
     DOUBLE_FORFEIT: r"dff|(double|both( \w+)?) ?forfeit\w*",
@@ -66,12 +66,13 @@ class Said(NamedTuple):
 
 def win_type(words: pl.Expr) -> pl.Expr:
     """The code of the way of winning that the text begins or ends with."""
-    return pl.coalesce(
-        pl.when(words.str.contains(rf"^(?:[wl],? )?(?:{ways})(?:[ .(]|$)| (?:{ways})\.?$")).then(
-            pl.lit(code)
-        )
-        for code, ways in WIN_TYPES.items()
-    )
+
+    def way(text: str) -> str | None:
+        form = r"^(?:[wl],? )?(?:{0})(?:[ .(]|$)| (?:{0})\.?$"
+        found = (code for code, ways in WIN_TYPES.items() if re.search(form.format(ways), text))
+        return next(found, None)
+
+    return mended(pl.when(words.str.contains("[a-z]")).then(words), way, "")
 
 
 def one_score(words: pl.Expr) -> pl.Expr:
@@ -157,8 +158,8 @@ def said(text: str, *, bouts: bool) -> Said:
         return [(a, b) for a, _, b in found if not (timed and (a, b) in times)]
 
     scores = pairs(tokens) or (pairs(inner) if way or bouts else pairs(tokens, "shoot_out"))
-    level = [both for both in pairs(tokens + inner) if both[0] == both[1]]
-    if overtime == "SO" and level and len(pairs(inner)) < 3:  # more are the periods of hockey
+    level = [(a, b) for a, b in pairs(tokens + inner) if a == b] if overtime == "SO" else []
+    if level and len(pairs(inner)) < 3:  # more are the periods of hockey
         scores = [max(level, key=lambda both: (len(both[0]), both))]  # the shoot-out may come first
     last_set = None
     if scores[1:]:

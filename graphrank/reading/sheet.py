@@ -58,8 +58,7 @@ class Sheet:
         place = self.find(column) if isinstance(column, str) else column
         if place is None or place >= self.width:
             return pl.lit(None, pl.String)
-        text = pl.col(str(place)).cast(pl.String).str.strip_chars()
-        return pl.when(text != "").then(text)
+        return pl.col(str(place)).cast(pl.String).str.strip_chars().replace("", None)
 
     def sample(self, place: int) -> list[str]:
         """The filled cells of a column in the first rows."""

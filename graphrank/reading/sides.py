@@ -42,7 +42,7 @@ def without_asides(
 ) -> tuple[pl.DataFrame, Names]:
     """The rows that name two sides. The others are counted, or are problems."""
     if "skip" in cells.columns:
-        problems.left_out.update(dict(cells["skip"].drop_nulls().value_counts().rows()))
+        problems.left_out.update(cells["skip"].drop_nulls().sort())
         cells = cells.filter(pl.col("skip").is_null()).drop("skip")
     names = Names(*distinct(both(cells, {"name": "first"}, {"name": "second"})))
     odd = names.values["name"].str.contains(PERHAPS_NOBODY).fill_null(True)

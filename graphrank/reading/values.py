@@ -1,15 +1,18 @@
 """Reading cells as numbers, flags and labels. Each distinct value is read once."""
 
+import re
+import unicodedata
 from collections.abc import Callable, Mapping
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from graphrank.core.games import folded, normalized
+from graphrank.core.games import folded
 
 Index = NDArray[np.integer]
-WIDE_DIGITS = {chr(0xFF10 + digit): str(digit) for digit in range(10)}
+WIDE_DIGITS = {0xFF10 + digit: str(digit) for digit in range(10)}
+INVISIBLE = dict.fromkeys(map(ord, "\x00\u200b\u2060\ufeff"))
 LARGEST = 1e15
 BLANKS = ["", "-", "--", "\u2013", "\u2014", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none"]
 BLANKS += ["<na>", "\\n"]
@@ -21,6 +24,8 @@ RANK_BESIDE = (
     r"| (?:\[\d{1,3}\]|\((?:#\d{1,3}|\d\d?(?:-\d\d?){1,2})\))$"
 )
 WON_BY = r" (won|wins)( by .*| \(?\d.*|$)"  # after the winner's name
+# Cells without any of this are labels and codes as they stand, and nearly all cells are.
+UNTIDY = rf"(?i)[^ -~]|^ | $|  |\.0*$|^[12][,. ]...$|e\+0|^({'|'.join(map(re.escape, BLANKS))})$"
 FLAGS = dict.fromkeys(TRUE, True) | dict.fromkeys(FALSE, False)
 
 
@@ -37,15 +42,49 @@ def each_value(column: pl.Series, read: Callable[[pl.Expr], pl.Expr]) -> pl.Seri
     return values.select(read(pl.col("value"))).to_series().gather(index).alias(column.name)
 
 
+def mended(text: pl.Expr, mend: Callable[[str], str | None], pattern: str = UNTIDY) -> pl.Expr:
+    """The text, with `mend` of each distinct cell in which the pattern is found."""
+
+    def batch(cells: pl.Series) -> pl.Series:
+        if (odd := cells.filter(cells.str.contains(pattern)).unique()).is_empty():
+            return cells
+        return cells.replace(odd, pl.Series([mend(cell) or None for cell in odd], dtype=pl.String))
+
+    return text.map_batches(batch, pl.String, is_elementwise=True)
+
+
+def _tidy(cell: str) -> str:
+    visible = unicodedata.normalize("NFC", cell).translate(INVISIBLE)
+    return re.sub(r"[^\S\x1c-\x1f]+", " ", visible).strip(" ")
+
+
+def _label(cell: str) -> str:
+    return re.sub(r"^(\d+)\.0+$", r"\1", _tidy(cell))
+
+
+def _word(cell: str) -> str:
+    # Compatibility forms turn full-width letters into plain ones, and would take ½ apart.
+    plain = _label(unicodedata.normalize("NFKC", cell).replace("1\u20442", "½"))
+    return "" if (plain := plain.lower().removesuffix(".")) in BLANKS else plain
+
+
+def _code(cell: str) -> str:
+    cell = cell.translate(WIDE_DIGITS)
+    if re.fullmatch(r"1[,.\s][89]\d\d|2[,.\s]0[0-9][0-9]", cell):
+        return cell[0] + cell[2:]
+    if re.fullmatch(r"[0-9]\.[0-9]+E\+0[0-9]", bare := cell.strip()) and float(bare).is_integer():
+        return str(int(float(bare)))
+    return _word(cell) and _label(cell)
+
+
 def tidy(text: pl.Expr) -> pl.Expr:
     """Text in one Unicode form, with single spaces; null where nothing is left."""
-    visible = normalized(text, "NFC").str.replace_all("[\x00\u200b\u2060\ufeff]", "")
-    return visible.str.replace_all(r"\s\s+|[^\S ]", " ").str.strip_chars().replace("", None)
+    return mended(text, _tidy)
 
 
 def label(text: pl.Expr) -> pl.Expr:
     """Tidy text, without the ".0" that a whole number gains in a column of floats."""
-    return tidy(text).str.replace(r"^(\d+)\.0+$", "$1")
+    return mended(text, _label)
 
 
 def alike(text: pl.Expr) -> pl.Expr:
@@ -56,19 +95,12 @@ def alike(text: pl.Expr) -> pl.Expr:
 
 def code(text: pl.Expr) -> pl.Expr:
     """A season, division or id: a label that may be blank or be written as 2.024E+03 or 2,024."""
-    text = text.str.replace_many(WIDE_DIGITS).str.replace(
-        r"^(?:(1)[,.\s]([89]\d\d)|(2)[,.\s](0[0-9][0-9]))$", "$1$2$3$4"
-    )
-    spelled_out = text.str.extract(r"^\s*(\d\.\d+E\+0\d)\s*$").cast(pl.Float64, strict=False)
-    whole = pl.when(spelled_out % 1 == 0).then(spelled_out.cast(pl.Int64).cast(pl.String))
-    return pl.when(word(text).is_not_null()).then(whole.fill_null(label(text)))
+    return mended(text, _code)
 
 
 def word(text: pl.Expr) -> pl.Expr:
     """A label in lower case; null for the usual ways to write that there is none."""
-    # Compatibility forms turn full-width letters into plain ones, and would take ½ apart.
-    plain = text.str.normalize("NFKC").str.replace_all("1\u20442", "½")
-    return label(plain).str.to_lowercase().str.strip_suffix(".").replace(BLANKS, None)
+    return mended(text, _word).str.to_lowercase()
 
 
 def lookup(words: pl.Expr, meanings: Mapping[str, object], dtype: type[pl.DataType]) -> pl.Expr:
@@ -85,6 +117,8 @@ def number(words: pl.Expr) -> pl.Expr:
 
 
 def _numbers(words: pl.Series) -> pl.Series:
+    if words.str.contains(r"^[0-9]{1,9}(\.[0-9]{1,2})?$").all():
+        return words.cast(pl.Float64)
     digits = words.str.replace("\u2212", "-").str.replace("^0?½$|^1/2$", "0.5")
     digits = digits.str.replace(" ?½$", ".5").str.replace_all(r"(\d)[ '\u2019](\d{3})", "$1$2")
     # With both marks, or one of them twice, a cell speaks for itself.
