@@ -1,11 +1,11 @@
 """What a site knows of one season. Each finding is worked out when a page first asks for it."""
 
 import datetime
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+from threading import Lock
 from typing import Any, NamedTuple, Self
 
 import polars as pl
@@ -19,27 +19,24 @@ from graphrank.analysis.structure.links import Links, find_links
 from graphrank.analysis.uncertainty.beliefs import history_for
 from graphrank.analysis.uncertainty.intervals import with_intervals
 from graphrank.api.commands import COMMANDS
-from graphrank.api.sources import gather
 from graphrank.core.errors import InputError, MethodError, Undecided
 from graphrank.core.games import FIXTURES, POOL, Games, Pool, conform, folded
-from graphrank.core.graph import Floats, in_play
+from graphrank.core.graph import in_play
 from graphrank.core.interface import naming
-from graphrank.core.narrowing import ALL_HISTORY, in_pools, pools_of, select_pools
+from graphrank.core.narrowing import ALL_HISTORY, in_pools, narrow, pools_of, select_pools
 from graphrank.core.notes import Note, held_back
-from graphrank.core.season_order import natural_order
 from graphrank.ratings.pools import APART, rate_pools, standings, tell
-from graphrank.ratings.spec import Spec, parse_method, parse_methods
+from graphrank.ratings.spec import parse_method, parse_methods
 from graphrank.ratings.table import DEFAULT_METHOD
 from graphrank.rules.files import listed_conferences
 from graphrank.rules.keys import Rules
-from graphrank.views.pages.rows import Json, Results, competitor_rows
+from graphrank.views.pages.rows import Json, Results, Roll
 from graphrank.views.pages.standings import odds_parts, table_parts
-from graphrank.views.pages.titles import for_people
+from graphrank.views.pages.trust import agreement
 
 USUAL_METHODS = ("massey", "elo", "colley", "rpi", "pagerank")
 WRESTLING_METHODS = ("pagerank", "pagerank-dpd", "elo", "colley", "rpi-product")
 EARLIER_DAYS, TIMELINE_WORK = 19, 20_000_000
-GROUPS = ("conference", "school")
 Pools = tuple[Pool, ...]
 
 
@@ -68,63 +65,29 @@ def answer(name: str, asked: Mapping[str, Any], /, **keywords: Any) -> Any:
         return command.call({option: asked[option] for option in taken})(**keywords)
 
 
-@dataclass(eq=False)
 class Findings:
-    games: Games  # of all seasons, narrowed by `before` and `conference`
-    whole: Games  # not narrowed so
-    pools: Pools  # of this season, largest first
-    asked: Mapping[str, Any]  # commands' options, by name
-
-    def __post_init__(self) -> None:
+    def __init__(self, games: Games, whole: Games, asked: Mapping[str, Any], pools: Pools) -> None:
+        """`games` are the `whole` as narrowed by `asked`. `pools` are a season's, largest first."""
+        self.games, self.whole, self.asked, self.pools = games, whole, asked, pools
         self.kept: dict[tuple[Hashable, ...], Found] = {}
+        self._turns: dict[Hashable, Lock] = {}
         self.written: dict[str, Json] = {}  # competitors' results, until their pages take them
-        self.spec = parse_method(self.asked.get("method", DEFAULT_METHOD))
-        rated = rate_pools(self._playing(self.pools), [self.spec])
+        self.spec = parse_method(asked.get("method", DEFAULT_METHOD))
+        rated = rate_pools(self._playing(pools), [self.spec])
         self.rated, self.ranking = {each.pool: each for each in rated}, standings(rated)
         with held_back() as self.told:  # the pages say these things in their own words
             tell(rated, [self.spec])
-        self.in_order = sorted(self.pools, key=lambda pool: natural_order(pool.division))
-        self.is_split_by_rules = bool(listed_conferences(self.games, *self.pools[0][:2]))
+        self.is_split_by_rules = bool(listed_conferences(games, *pools[0][:2]))
+        season = select_pools(games, pools)
+        self.results = Results(season, self.ranking)
+        self.roll = Roll(season, self.ranking, rated)
 
     def find(self, name: str, *about: Hashable) -> Found:
-        """What the method of this name gives."""
+        """What the method of this name gives. A thread waits for another that is at it."""
         if (key := (name, *about)) not in self.kept:
-            self.kept[key] = Found.by(getattr(self, name), *about)
+            with self._turns.setdefault(key, Lock()):
+                self.kept[key] = self.kept.get(key) or Found.by(getattr(self, name), *about)
         return self.kept[key]
-
-    @cached_property
-    def rows(self) -> dict[Pool, list[Json]]:
-        """Everyone in each pool, best first."""
-        everyone = self.games.competitors.partition_by(POOL, as_dict=True)
-        ranked = self.ranking.partition_by(POOL, as_dict=True)
-        return {
-            pool: competitor_rows(everyone[pool], ranked[pool], rated)
-            for pool, rated in self.rated.items()
-        }
-
-    @cached_property
-    def listed(self) -> dict[Pool, list[Json]]:
-        """Without those who have no rated game, or are now ranked in another division."""
-        return {
-            pool: [row for row in rows if row["played"] and (row["rank"] or row["score"] is None)]
-            for pool, rows in self.rows.items()
-        }
-
-    @cached_property
-    def conferences(self) -> dict[Pool, list[str]]:
-        return {
-            pool: sorted({row["conference"] for row in rows} - {None}, key=for_people)
-            for pool, rows in self.listed.items()
-        }
-
-    @cached_property
-    def groups(self) -> dict[str, list[Json]]:
-        """The listed members of each conference and school, division by division."""
-        groups = defaultdict(list)
-        for row in (row for pool in self.in_order for row in self.listed[pool]):
-            for name in filter(None, dict.fromkeys(map(row.get, GROUPS))):
-                groups[name].append(row)
-        return dict(groups)
 
     @cached_property
     def plain_names(self) -> dict[str, str]:
@@ -133,34 +96,18 @@ class Findings:
         alone = everyone.filter(folded(pl.col("name")).is_unique(), pl.col("id").is_unique())
         return dict(alone.rows())
 
-    @cached_property
-    def people(self) -> dict[str, list[Json]]:
-        """Each one's rows by id. That of the division in which it is ranked comes first."""
-        people = defaultdict(list)
-        rows = (row for own in self.rows.values() for row in own)
-        for row in sorted(rows, key=lambda row: (row["rank"] is None, -row["played"])):
-            people[row["id"]].append(row)
-        return dict(people)
-
-    @cached_property
-    def results(self) -> Results:
-        return Results(select_pools(self.games, self.pools), self.ranking)
-
     def fixtures(self) -> list[Json]:
         """The games to come with their chances: this season's, or else those of the next."""
         waiting = self.games.fixtures
         if before := self.asked["before"]:
-            whole = gather(
-                self.whole, {"conference": self.asked["conference"]}, history=ALL_HISTORY
-            )
+            whole = narrow(self.whole, {"conference": self.asked["conference"]}, ALL_HISTORY)
             # Who meets in the play-offs would give away the games before them.
             later = split(whole, Rules())[0].table.filter(pl.col("date") >= before)
             waiting = pl.concat([waiting, conform(as_fixtures(later), FIXTURES)], how="diagonal")
         last = self.results.table["date"].max() or datetime.date.min
         waiting = waiting.filter(pl.col("date").ge(last).fill_null(True))
         playing = self.games.competitors[waiting["first"]].select(POOL).unique().rows()
-        ahead = [pool for pool in self._ahead if pool in playing]
-        if not ahead:
+        if not (ahead := [pool for pool in self._ahead if pool in playing]):
             return []
         pools = [pool for pool in ahead if pool.season == ahead[0].season]
         games = replace(self.games, fixtures=waiting)
@@ -216,26 +163,24 @@ class Findings:
     def links(self, pools: Pools) -> Links:
         return find_links(self._playing(pools), self.spec, reversals=False, firmness=False)
 
-    def methods(self, pool: Pool) -> list[tuple[Spec, Floats]]:
-        """Ranks by node under the methods to compare, or those usual ones that suit the games."""
+    def methods(self, pool: Pool) -> list[Json]:
+        """The `agreement` of the methods to compare, or of the usual ones that suit the games."""
         usual = WRESTLING_METHODS if self.rated[pool].graph.kind == "Wrestler" else USUAL_METHODS
         others = self.asked.get("compare") or [n for n in usual if n != self.spec.method.name]
-        alone, ranked = select_pools(self.games, [pool]), []
+        alone, found = select_pools(self.games, [pool]), list[Json]()
         for other in parse_methods(others):
             with suppress(MethodError):  # it needs scores or dates that these games lack
                 (rated,) = rate_pools(self._playing([pool]) if other.history else alone, [other])
-                ranked.append((other, rated.ratings[0].ranks))
-        return ranked
+                found += agreement(self.rated[pool], other, rated.ratings[0].ranks)
+        return found
 
     def worth(self, pool: Pool, id_: str) -> Any:
         return self._ask("explain", [pool], name=id_).games
 
     def evidence(self, pool: Pool, *ids: str) -> pl.DataFrame | None:
         """The games that tie two together, if both have played in this pool."""
-        if pool not in self.rated:
-            return None
-        first, second = (self.rated[pool].competitors["id"].index_of(id_) for id_ in ids)
-        return None if first is None or second is None else between(self.rated[pool], first, second)
+        nodes = {row["id"]: row["node"] for row in self.roll.played[pool] if row["id"] in ids}
+        return between(self.rated[pool], nodes[ids[0]], nodes[ids[1]]) if len(nodes) == 2 else None
 
     @cached_property
     def _ahead(self) -> list[Pool]:

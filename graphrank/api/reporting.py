@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import math
 from bisect import bisect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from itertools import accumulate
@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Annotated, Any, Unpack
 from urllib.parse import urlencode
 
-from graphrank.api.findings import GROUPS
-from graphrank.api.pages import Page
+from markupsafe import Markup
+
+from graphrank.api.pages import PATHS, Page
 from graphrank.api.site import MOST_POOLS, UNCUT, Edition, Site
 from graphrank.api.sources import RuledKeywords, Source, ruled
 from graphrank.core.atomic import File, replacing
@@ -32,10 +33,12 @@ from graphrank.core.threads import together
 from graphrank.ratings.spec import parse_methods
 from graphrank.ratings.table import DEFAULT_METHOD
 from graphrank.views.pages.rendering import packed
+from graphrank.views.pages.rows import GROUPS
 
 MOST_SEASONS, MOST_GAMES = 5, 10_000  # up to which earlier seasons are added
 MOST_PAGES, MOST_RESULTS = 8_000, 120_000  # of competitors, and on their pages
 MOST_GROUPS = 500
+QUICK = ("table", "odds", "network", "names")  # the paths that need no history
 LETTERS_PACKED_TOGETHER, SHORTEST_SHARED = 1_000_000, 50
 
 
@@ -95,7 +98,7 @@ class Report(Site):
         super().__init__(edition, asked)
         for other in parse_methods(asked["compare"]):
             other.check(self.games)
-        self._linked: dict[str, tuple[str, Mapping[str, Any]]] = {"#": ("", {})}
+        self._linked: dict[str, tuple[str, Mapping[str, Any]] | None] = {"#": ("", {})}
         self._pools, self._subjects = set(self._fitting()), cache(self._best)
         self._pieces: dict[str, int] = {}
 
@@ -105,7 +108,7 @@ class Report(Site):
 
     def address(self, path: str, query: Mapping[str, Any]) -> str:
         address = f"#{path}?{urlencode(query)}".removesuffix("?")
-        self._linked[address] = path, query
+        self._linked.setdefault(address, (path, query))
         return address
 
     def piece(self, text: str) -> str:
@@ -115,9 +118,14 @@ class Report(Site):
         return f"<!--{self._pieces.setdefault(text, len(self._pieces))}-->"
 
     def html(self) -> str:
-        with held_back(), ThreadPoolExecutor(1) as packer:  # zlib needs no lock of Python's
-            self._prepare()
-            packs = list(packer.map(packed, self._packs()))
+        # The slow findings and zlib work on other threads, and leave Python free to write pages.
+        with held_back(), progress("Writing pages"), ThreadPoolExecutor(1) as packer:
+
+            def write(*paths: str) -> list[Markup]:
+                return list(packer.map(packed, self._pages(paths)))
+
+            quick, *_ = together(math.inf, partial(write, *QUICK), *self._slow_findings())
+            packs = [*quick, *write(*PATHS), packed({"#pieces": list(self._pieces)})]
             front = Page(self, "", {}).text(packs=packs)
         for season in {pool[:2] for pool in self._pools} & self.latest.items():
             findings = self.findings(season)
@@ -128,26 +136,24 @@ class Report(Site):
                     warn("the report has no %s. %s", name, found.error)
         return front
 
-    def _prepare(self) -> None:
-        """Work out side by side what the front page of each season would wait for."""
-        jobs = []
+    def _slow_findings(self) -> Iterator[Callable[[], Any]]:
+        """What the front page of each season would wait for."""
         for competition, season in sorted({pool[:2] for pool in self._pools}):
             page = Page(self, "", {"competition": competition, "season": season, "more": 0})
             page.text(bare=True)
-            jobs += [partial(page.findings.find, *key) for key in page.slow_ones]
-        together(math.inf, *jobs)
+            yield from (partial(page.findings.find, *key) for key in page.slow_ones)
 
-    def _packs(self) -> Iterator[Mapping[str, object]]:
-        done, pages, size = 0, {}, 0
-        with progress("Writing pages"):
-            while waiting := list(self._linked.items())[done:]:
-                for address, (path, query) in waiting:
-                    pages[address] = Page(self, path, query).text(bare=True)
-                    if (size := size + len(pages[address])) > LETTERS_PACKED_TOGETHER:
-                        yield pages
-                        pages, size = {}, 0
-                done += len(waiting)
-        yield pages | {"#pieces": list(self._pieces)}
+    def _pages(self, paths: Sequence[str]) -> Iterator[dict[str, str]]:
+        """In batches and by address, the pages of these paths that a link still waits for."""
+        pages, size = {}, 0
+        while due := [(at, own) for at, own in self._linked.items() if own and own[0] in paths]:
+            for address, (path, query) in due:
+                pages[address] = Page(self, path, query).text(bare=True)
+                self._linked[address] = None
+                if (size := size + len(pages[address])) > LETTERS_PACKED_TOGETHER:
+                    yield pages
+                    pages, size = {}, 0
+        yield pages
 
     def _fitting(self) -> list[Pool]:
         """The latest seasons' largest pools, and then whole earlier seasons while they fit."""
@@ -167,7 +173,7 @@ class Report(Site):
 
     def _best(self, season: Season) -> set[tuple[str, str]]:
         """The competitors of a season that get a page, and their groups."""
-        rows = (rows[0] for rows in self.findings(season).people.values())
+        rows = (rows[0] for rows in self.findings(season).roll.people.values())
         held = sorted((r for r in rows if r["pool"] in self._pools), key=lambda r: r["rank"] or 1e9)
         results = list(accumulate(row["played"] for row in held))
         held = held[: min(MOST_PAGES, bisect(results, MOST_RESULTS))]

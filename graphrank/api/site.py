@@ -10,7 +10,7 @@ import polars as pl
 from markupsafe import Markup
 
 from graphrank.analysis.seasons.league import with_conferences
-from graphrank.api.findings import GROUPS, Findings, Pools
+from graphrank.api.findings import Findings, Pools
 from graphrank.api.sources import Keywords, gather
 from graphrank.core.choosing import latest_of, sizes_of
 from graphrank.core.errors import InputError
@@ -20,7 +20,7 @@ from graphrank.core.notes import Note
 from graphrank.core.season_order import Season, natural_order
 from graphrank.rules.files import titles, with_rules
 from graphrank.views.pages.rendering import anchor
-from graphrank.views.pages.rows import record
+from graphrank.views.pages.rows import GROUPS, record
 from graphrank.views.pages.titles import for_people, names_of
 
 MOST_POOLS = 24  # of a season, that are examined together
@@ -41,13 +41,13 @@ class Edition(NamedTuple):
     @classmethod
     def of(cls, whole: Games | None, notes: Iterable[Note], keywords: Mapping[str, Any]) -> Self:
         said = {part: keywords.get(part) for part in (*UNCUT, "cypher")}
-        games = None if whole is None else _cut(whole, said)
+        games = None if whole is None else cut(whole, said)
         caveats = dict.fromkeys(text for level, text in notes if level == logging.WARNING)
         return cls(games, whole, said, list(caveats), keywords.get("title"))
 
 
-def _cut(games: Games, said: Mapping[str, Any]) -> Games:
-    narrowing: Any = {part: said.get(part) for part in UNCUT}
+def cut(games: Games, said: Mapping[str, Any], parts: Iterable[str] = UNCUT) -> Games:
+    narrowing: Any = {part: said.get(part) for part in parts}
     return gather(games, narrowing, history=ALL_HISTORY)
 
 
@@ -68,7 +68,7 @@ class Site:
         conference = edition.narrowing["conference"] or asked.get("conference")
         self.asked = {**asked, "before": min(days, default=None), "conference": conference}
         self.whole = with_conferences(with_rules(present(edition.whole), asked.get("rules")))
-        self.games = _cut(self.whole, self.asked)
+        self.games = cut(self.whole, self.asked)
         self.sizes = sizes_of(self.games)
         self.names = names_of(self.sizes, titles(self.games))
         self.seasons: dict[Season, Pools] = {}  # each with its pools, largest first
@@ -94,6 +94,9 @@ class Site:
         """What stands on competitors' pages for this text, which many of them may share."""
         return str(text)
 
+    def page_of(self, season: Season, id_: Any) -> str | None:
+        return self.link("competitor", season, None, id=id_)
+
     def title(self, season: Season) -> str:
         name = self.edition.title or self.names[season[0]]
         is_plain = season[1] in name or (self.edition.title and season[1] == self.latest[season[0]])
@@ -107,18 +110,18 @@ class Site:
     def directory(self, season: Season) -> Iterator[list[str | None]]:
         """What the search finds from this season: each a name, what it is, and its address."""
         findings = self.findings(season)
-        for name, (row, *_) in findings.groups.items():
+        for name, (row, *_) in findings.roll.groups.items():
             kind = "School" if row["school"] == name else "Conference"
             yield [for_people(name), kind, self.link("", season, None, among=name)]
-        for id_, (row, *_) in findings.people.items():
+        for id_, (row, *_) in findings.roll.people.items():
             about = [for_people(row[part]) for part in GROUPS if row[part]]
             about += [for_people(row["division"])] * (len(findings.pools) > 1)
             about += [f"#{row['rank']}" if row["rank"] else "Not ranked"]
             about += [record(row, findings.results.has_draws)]
-            yield [row["name"], " · ".join(about), self.link("competitor", season, None, id=id_)]
+            yield [row["name"], " · ".join(about), self.page_of(season, id_)]
         for pool in findings.pools if findings.pools[1:] else ():
             yield [for_people(pool.division), "Division", self.link("", season, pool.division)]
-        seen = {(season[0], id_) for id_ in findings.people}
+        seen = {(season[0], id_) for id_ in findings.roll.people}
         for other in reversed(self.seasons):
             label = f"{self.names[other[0]]} {other[1]}".strip()
             if other == season or not (address := self.link("", other, None)):
@@ -129,10 +132,10 @@ class Site:
                 if (other[0], id_) not in seen:
                     seen.add((other[0], id_))
                     about = [*([for_people(group)] if group else []), label]
-                    yield [name, " · ".join(about), self.link("competitor", other, None, id=id_)]
+                    yield [name, " · ".join(about), self.page_of(other, id_)]
 
     def _findings(self, season: Season) -> Findings:
-        return Findings(self.games, self.whole, self.seasons[season], self.asked)
+        return Findings(self.games, self.whole, self.asked, self.seasons[season])
 
     def _pool_of(self, *parts: str | None) -> Pool:
         """The first division of the latest season, among the pools that have these parts."""
@@ -154,10 +157,12 @@ class Site:
 
     def _who(self, season: Season, id_: str, name: str = "") -> Markup:
         """A competitor's name as a link. One that is new to the season has only its `name`."""
-        if rows := self.findings(season).people.get(id_):
-            return anchor(rows[0]["name"], self.link("competitor", season, None, id=id_))
+        if rows := self.findings(season).roll.people.get(id_):
+            return anchor(rows[0]["name"], self.page_of(season, id_))
         return anchor(name, None)
 
     def _group(self, season: Season, name: str) -> Markup:
-        address = name in self.findings(season).groups and self.link("", season, None, among=name)
-        return anchor(for_people(name), address or None)
+        has_page = name in self.findings(season).roll.groups
+        return anchor(
+            for_people(name), self.link("", season, None, among=name) if has_page else None
+        )

@@ -6,7 +6,7 @@ from typing import Any
 from cachetools import LRUCache, cached
 
 from graphrank.api.commands import COMMANDS
-from graphrank.api.pages import Page
+from graphrank.api.pages import PATHS, Page
 from graphrank.api.site import Edition, Site
 from graphrank.core.games import POOL
 from graphrank.core.options import Option
@@ -17,7 +17,6 @@ SHARED = {name: each for name, each in COMMANDS["simulate"].options.items() if n
 SHARED["method"] = COMMANDS["rank"].options["method"]
 PAIRING = [COMMANDS["predict"].options[name] for name in ("first", "second", "site", "players")]
 OWN = {"competitor": [Option("name"), Option("id")], "matchup": PAIRING}
-PATHS = ("", "table", "odds", "matchup", "network", "competitor", "names")
 MOST_SITES_KEPT = 2
 
 

@@ -17,7 +17,7 @@ from markupsafe import Markup
 from graphrank.analysis.explain.reasons import FEW_GAMES
 from graphrank.core.safe_text import printable
 from graphrank.core.words import counted, ordinal, per_cent
-from graphrank.views.pages import conferences, methods, rows, titles, trust
+from graphrank.views.pages import conferences, rows, titles, trust
 from graphrank.views.pages.engine import Engine, escaped
 from graphrank.views.tables import as_text
 
@@ -25,7 +25,7 @@ FOLDER = Path(__file__).parent
 GZIP = 31  # as zlib names that format
 STATUS = "<!--status-->"
 HELPERS = (
-    *(as_text, conferences.conferences, counted, math.ceil, methods.agreement, ordinal, per_cent),
+    *(as_text, conferences.conferences, counted, math.ceil, ordinal, per_cent),
     *(rows.against_the_top, rows.record, rows.tally),
     *(titles.day, titles.for_people, titles.plain, trust.doubts, trust.method_notes),
 )

@@ -1,19 +1,24 @@
 """Competitors and games as the rows that the templates show."""
 
 from bisect import bisect, bisect_left
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import polars as pl
 
 from graphrank.analysis.explain.connections import from_both_sides
 from graphrank.analysis.explain.reasons import schedules
-from graphrank.core.games import COUNTS, DOUBLE_FORFEIT, POOL, Games
+from graphrank.core.games import COUNTS, DOUBLE_FORFEIT, POOL, Games, Pool
 from graphrank.core.safe_text import printable
+from graphrank.core.season_order import natural_order
 from graphrank.ratings.pools import RatedPool
+from graphrank.views.pages.titles import for_people
 from graphrank.views.tables import as_text
 
 Json = dict[str, Any]
+GROUPS = ("conference", "school")
 RESULTS = {"wins": "W", "draws": "D", "losses": "L"}
 TIERS = (5, 10, 25, 50, 100, 500)
 TELLING_GAMES = 3
@@ -30,7 +35,32 @@ def tally(results: str) -> Json:
     return {name: results.count(letter) for name, letter in RESULTS.items()}
 
 
-def competitor_rows(everyone: pl.DataFrame, ranking: pl.DataFrame, rated: RatedPool) -> list[Json]:
+class Roll:
+    """A season's competitors as rows, division by division and best first."""
+
+    def __init__(self, games: Games, ranking: pl.DataFrame, rated: Sequence[RatedPool]) -> None:
+        self.played: dict[Pool, list[Json]] = {}  # those with a rated game
+        self.listed: dict[Pool, list[Json]] = {}  # unless now ranked in another division
+        self.groups: dict[str, list[Json]] = {}  # the listed of each conference and school
+        self.people: dict[str, list[Json]] = {}  # by id, first that of the division that ranks it
+        everyone = []
+        for each in sorted(rated, key=lambda each: natural_order(each.pool.division)):
+            own = pl.col("division") == each.pool.division
+            everyone += (rows := _rows(each, games.competitors.filter(own), ranking.filter(own)))
+            self.played[each.pool] = rows = [row for row in rows if row["played"]]
+            self.listed[each.pool] = [row for row in rows if row["rank"] or row["score"] is None]
+        for row in chain(*self.listed.values()):
+            for name in filter(None, dict.fromkeys(map(row.get, GROUPS))):
+                self.groups.setdefault(name, []).append(row)
+        for row in sorted(everyone, key=lambda row: (row["rank"] is None, -row["played"])):
+            self.people.setdefault(row["id"], []).append(row)
+        self.conferences = {
+            pool: sorted({row["conference"] for row in rows} - {None}, key=for_people)
+            for pool, rows in self.listed.items()
+        }
+
+
+def _rows(rated: RatedPool, everyone: pl.DataFrame, ranking: pl.DataFrame) -> list[Json]:
     """One pool's ranking, and after it those who have no rated game. Namesakes are told apart."""
     ranking = ranking.join(schedules(rated).with_row_index("node"), "id", maintain_order="left")
     rows = pl.concat([ranking, everyone.join(ranking, "id", "anti")], how="diagonal_relaxed")
@@ -58,12 +88,16 @@ class Results:
             result=pl.when(how=DOUBLE_FORFEIT).then(pl.lit("L")).otherwise("result"),
         ).sort("date", "game", descending=True, nulls_last=True)
         self._once = self.table.filter(leads)
+        self._places: dict[tuple[str, str], list[int]] = defaultdict(list)  # of each one's in those
+        for place, (division, *ids) in enumerate(self._once["division", "id", "opponent"].rows()):
+            for id_ in ids:
+                self._places[division, id_].append(place)
         self.has_draws = "D" in self.table["result"]
 
-    def among(self, ids: Collection[str], divisions: Collection[str]) -> pl.DataFrame:
+    def among(self, rows: list[Json], divisions: Collection[str]) -> pl.DataFrame:
         """Each game of theirs once."""
-        theirs = pl.any_horizontal(pl.col("id", "opponent").is_in(ids))
-        return self._once.filter(theirs, pl.col("division").is_in(divisions))
+        theirs = (self._places.get((d, row["id"]), ()) for d in divisions for row in rows)
+        return self._once[sorted(set(chain(*theirs)))]
 
     def of(self, rows: list[Json], written: Callable[[str, pl.DataFrame], pl.Series]) -> Json:
         """By id, the results of all these competitors, `written` as rows and as telling lines.
