@@ -15,7 +15,7 @@ from graphrank.ratings.strength.circumstances import YEAR
 from graphrank.ratings.strength.errors import Errors
 from graphrank.ratings.strength.fit import Fit
 from graphrank.ratings.strength.margins import Scale
-from graphrank.ratings.strength.prior import HOME, RARITY, STEP_SHARE, TURNOVER, YEARS
+from graphrank.ratings.strength.prior import HOME, NEWCOMER_SHARE, RARITY, TURNOVER, YEARS
 from graphrank.ratings.strength.scoring import Scoring, has_scores
 from graphrank.ratings.strength.window import BREAK
 
@@ -53,7 +53,7 @@ class Posterior:
         ability = ability + fit.terms.usual(self.last_day + 1)
         self._remembers = window.carry or not ahead
         played = levels.has_played & self._remembers
-        variance = np.where(played, variance, (1 + STEP_SHARE) * fit.variances.sum())
+        variance = np.where(played, variance, NEWCOMER_SHARE * fit.variances.sum())
         self.has_played = members @ played > 0
 
         last_game = np.full(window.size, -np.inf)

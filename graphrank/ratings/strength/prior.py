@@ -17,16 +17,18 @@ from graphrank.ratings.strength.window import Window
 # rate with each new season. The games decide their variances, starting from these.
 YEARS = np.array([100, 8, 3, 0.4])
 TURNOVER = np.array([0, 0, 0.3, 0])
-USUAL_VARIANCES, LOG_VARIANCE_SD = np.array([0.1, 0.05, 0.1, 0.02]), 0.7
+USUAL_VARIANCES, LOG_VARIANCE_SD = np.array([0.1, 0.05, 0.1, 0.035]), 0.8
 
 LATEST_PERIOD, PERIOD_GROWTH = 10, 1.8  # its days, and how much longer each earlier one is
 MOST_SEASONS_APART = 4  # earlier seasons may share a period
 
-STEP_SHARE = 0.35  # the variance of a standing's step, as a share of an own part's
-GROUP_SHARE, GROUPS_WORTH = 0.3, 3  # the same for a named group, and the groups that this is worth
+# Variances, as shares of an own part's: of a standing's step, a newcomer and a named group.
+STEP_SHARE, NEWCOMER_SHARE, GROUP_SHARE = 0.8, 1.35, 0.3
+GROUPS_WORTH = 3  # the groups that this prior counts for
 SCHEDULE_YEARS = 2.0  # over which a game fades from the schedule
-# Everyone counts as having also met some average opponents, above all those with few games.
-STRANGERS, STRANGERS_A_GAME = 9.0, 0.005
+# Everyone counts as having also met some average opponents, above all those with few games. Their
+# share falls with the root of the island's size, so that its halves may differ alike at any size.
+STRANGERS, STRANGERS_A_GAME = 20.0, 0.55
 ISLAND_STIFFNESS = 100.0  # holds at 0 the mean standing of a group that meets nobody else
 FEW_GAMES = 3
 # The last three unknowns: the slopes on hosting and on rarity, and home advantage.
@@ -58,7 +60,7 @@ class Periods:
 class Levels:
     """level = `around` @ standings + `effects` @ coefficients, from the schedule alone.
 
-    A standing is its opponents' mean standing plus a small step. The steps add up in a group that
+    A standing is its opponents' mean standing plus a step. The steps add up in a group that
     keeps to itself, so conferences and tiers need no names. The coefficients are those of the named
     groups and of two signs: the weak travel more, and outsiders appear in few weeks.
     """
@@ -77,7 +79,8 @@ class Levels:
         volume = np.maximum(np.bincount(island, degree), 1e-300)
         # A row for each group that meets nobody else, which takes its members' mean.
         self.islands = csr_array((degree / volume[island], (island, np.arange(size))))
-        strangers = STRANGERS / (1 + degree) ** 2 + STRANGERS_A_GAME * degree
+        strangers = STRANGERS_A_GAME * degree / np.sqrt(np.bincount(island))[island]
+        strangers += STRANGERS / (1 + degree) ** 2
         shares = np.repeat(1 / (degree + strangers), np.diff(met.indptr))
         self.around = with_values(met, met.data * shares)
         # Many games tie a standing closely to those around it. Partners' levels add up.

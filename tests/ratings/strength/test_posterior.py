@@ -31,7 +31,7 @@ def test_its_means_and_sds_are_those_of_the_ranking():
 def test_chances_averaged_over_draws_are_the_forecast(days):
     graph, _ = league(days=6, spread=1.5, noise=2, home=0.5)
     belief, random = posterior(graph), np.random.default_rng(0)
-    ability = belief.draw(40_000, random)
+    ability = belief.draw(200_000, random)
     ability += random.normal(0, np.sqrt(belief.drift(days)), ability.shape)
     gap = ability[:, FIRST] - ability[:, SECOND]
     day = np.full(4, belief.last_day + days)
