@@ -29,7 +29,8 @@ class Labelled:
         self, columns: tuple[str, str], told: pl.DataFrame, who: Ints, sign: Floats, day: Floats
     ) -> None:
         self.columns = columns
-        self.names = pl.concat(self._sides(told)).drop_nulls().unique().sort()
+        spelt = pl.concat(self._sides(told)).drop_nulls().unique()
+        self.names = pl.select(folded(pl.lit(spelt)).unique().sort()).to_series()
         self._labels = len(self.names) + 2
         pair = self._pairs(told, who)  # a number for each competitor with each label
         self.pairs, place = np.unique(pair, return_inverse=True)
@@ -38,21 +39,16 @@ class Labelled:
         days, met = np.broadcast_to(day, who.shape)[sign != 0], pair[sign != 0]
         self._shares = {
             memory: [Tally(keys, days, memory) for keys in (met, met // self._labels)]
-            for memory in (MONTH, YEAR)
+            for memory in ((MONTH, YEAR) if columns == STARTER else (YEAR,))
         }
         self._experience = Tally(self._key(met), days, 4 * YEAR)
-        self.term, self.sign = self.terms(told, who, sign, day)
+        self.term, self.sign = self._terms(pair, sign, day)
 
     def terms(
         self, told: pl.DataFrame, who: Ints, sign: Floats, day: Floats | float
     ) -> tuple[Ints, Floats]:
         """`term` and `sign` for any games, from those before their day."""
-        pair = self._pairs(told, who)
-        sign = sign * (pair % self._labels != UNTOLD)
-        return (
-            np.vstack([self._part(pair), np.full(who.shape[1], self.size - 1)]),
-            np.vstack([sign, (sign * self._strangeness(pair, day)).sum(axis=0)]),
-        )
+        return self._terms(self._pairs(told, who), sign, day)
 
     def usual(self, values: Floats, day: float, size: int) -> Floats:
         """What these values of the terms add to each competitor, as it usually lines up."""
@@ -77,6 +73,13 @@ class Labelled:
         own = np.einsum("kln,ln->kn", blocks.take(self.pairs // self._labels, axis=2), told)
         return totals(self._part(self.pairs), (told * own).sum(axis=0), self.size)
 
+    def _terms(self, pair: Ints, sign: Floats, day: Floats | float) -> tuple[Ints, Floats]:
+        sign = sign * (pair % self._labels != UNTOLD)
+        return (
+            np.vstack([self._part(pair), np.full(pair.shape[1], self.size - 1)]),
+            np.vstack([sign, (sign * self._strangeness(pair, day)).sum(axis=0)]),
+        )
+
     def _strangeness(self, pair: Ints, day: Floats | float) -> Floats:
         return SLOPE_SIZE * (1 - self._share(pair, day, YEAR) + self._newness(pair, day))
 
@@ -99,15 +102,14 @@ class Labelled:
         return pair % self._labels if self.columns == STARTER else pair
 
     def _sides(self, told: pl.DataFrame) -> list[pl.Series]:
-        sides = (folded(optional(told, name, pl.String)).alias("name") for name in self.columns)
-        return [told.with_columns(side)["name"] for side in sides]
+        return [told.with_columns(name=optional(told, n, pl.String))["name"] for n in self.columns]
 
     def _pairs(self, told: pl.DataFrame, who: Ints) -> Ints:
-        labels = [
-            side.replace_strict(self.names, np.arange(2, self._labels), default=NEW).to_numpy()
-            * side.is_not_null().to_numpy()
-            for side in self._sides(told)
-        ]
+        sides = pl.concat(self._sides(told))
+        spelt, numbers = sides.drop_nulls().unique(), np.arange(2, self._labels)
+        label = pl.select(folded(pl.lit(spelt)).replace_strict(self.names, numbers, default=NEW))
+        labels = sides.replace_strict(spelt, label.to_series(), default=UNTOLD).to_numpy()
+        labels = labels.reshape(2, -1)
         return np.asarray(who * self._labels + np.repeat(labels, len(who) // 2, axis=0))
 
 

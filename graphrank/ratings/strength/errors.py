@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from scipy.linalg import cholesky, lapack
+from scipy.linalg import lapack
 from scipy.sparse import bmat, csr_array, diags_array, hstack, identity
 
 from graphrank.core.progress import progress
@@ -160,10 +160,11 @@ class Errors:
         size = self._size
         if size > MOST_EXACT or len(self._diagonal) > 3 * MOST_EXACT:
             return None
-        precision = self._prior.T @ self._prior.toarray()
-        precision[:size, :size] += self._games.toarray()
         # With the abilities last, the factor's last block is that of their own precision.
-        factor = cholesky(precision[::-1, ::-1], lower=True, check_finite=False)[-size:, -size:]
+        rows = csr_array(self._prior[:, ::-1])
+        precision = (rows.T @ rows).toarray(order="F")
+        precision[-size:, -size:] += self._games[::-1, ::-1].toarray(order="F")
+        factor = lapack.dpotrf(precision, lower=1, overwrite_a=1)[0][-size:, -size:]
         root = lapack.dtrtri(factor, lower=1)[0].T[::-1]
         return np.asarray(root - self._shares @ root)
 

@@ -48,18 +48,7 @@ def strength(
 
 def posterior(graph: Graph, *, margins: bool = True, carry: bool = True) -> Posterior:
     """What `strength` believes of the graph's last season, even if that has no games yet."""
-
-    def believe() -> Posterior:
-        window = _last_window(graph, margins, carry)
-        return Posterior(Fit(window, window.before(math.inf)))
-
-    if graph.games is None or not are_shared():
-        return believe()
-    competitors = graph.games.competitors
-    known = (name for name in (*COMPETITORS, PLAYERS) if name in competitors.columns)
-    tables = competitors.select(known).drop("selected"), graph.games.table
-    digest = sha256(b"".join(table.hash_rows().to_numpy().tobytes() for table in tables)).digest()
-    return shared((digest, margins, carry), believe)
+    return _latest(graph, margins, carry)
 
 
 def stages(
@@ -89,7 +78,7 @@ def beliefs_before(
     for cutoff in cutoffs:
         games = window.before(cutoff)
         if games.stop == len(window.day):
-            yield posterior(graph, margins=margins, carry=carry)
+            yield _latest(graph, margins, carry, window)
         else:
             yield Posterior(fit := Fit(window, games, fit if games.stop > FEW_GAMES else None))
 
@@ -140,6 +129,22 @@ def chances(
     lead = lead + (fitted["home"] + fitted["home_wins"]) * site
     win, draw, _ = odds.chances(lead, fitted["noise"] ** 2 + variance, fitted["draw_width"])
     return win, draw
+
+
+def _latest(graph: Graph, margins: bool, carry: bool, window: Window | None = None) -> Posterior:
+    """One fit for all who ask about the same games. Their last `window` may be at hand."""
+
+    def believe() -> Posterior:
+        own = window or _last_window(graph, margins, carry)
+        return Posterior(Fit(own, own.before(math.inf)))
+
+    if graph.games is None or not are_shared():
+        return believe()
+    competitors = graph.games.competitors
+    known = (name for name in (*COMPETITORS, PLAYERS) if name in competitors.columns)
+    tables = competitors.select(known).drop("selected"), graph.games.table
+    digest = sha256(b"".join(table.hash_rows().to_numpy().tobytes() for table in tables)).digest()
+    return shared((digest, margins, carry), believe)
 
 
 def _last_window(graph: Graph, margins: bool, carry: bool) -> Window:
