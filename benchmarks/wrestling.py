@@ -14,10 +14,11 @@ from graphrank.analysis.tournaments.knockout import seed_lines
 from graphrank.analysis.uncertainty.beliefs import history_for
 from graphrank.analysis.wrestling.duals import Mat
 from graphrank.analysis.wrestling.scoring import IN_DUAL, grades
-from graphrank.analysis.wrestling.squads import Squads, from_each_corner
+from graphrank.analysis.wrestling.squads import Squads
 from graphrank.core.games import Games
 from graphrank.core.naming import matches
 from graphrank.core.narrowing import narrow
+from graphrank.ratings.figures import appearances
 
 SEASON, RUNS = "2025", 10_000
 # As reported by The Daily Iowan on 23 March 2025, and for Penn State by InterMat.
@@ -39,7 +40,7 @@ def run(options: Options) -> Iterator[pl.DataFrame]:
 def real_duals(games: Games) -> pl.DataFrame:
     """The bouts of the duals that the data has whole, seen from the school first by name."""
     games = narrow(games, {"season": SEASON})
-    seen, who = from_each_corner(games), games.competitors
+    seen, who = appearances(games.table), games.competitors
     own, other = who[seen["node"]], who[seen["opponent"]]
     bouts = seen.select(
         "date",

@@ -1,10 +1,12 @@
 """Ranking the players of pairs and line-ups one by one, and forecasting any line-ups of them."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 
+from graphrank.analysis.forecast.fixtures import unplayed
 from graphrank.core.choosing import locate
 from graphrank.core.games import POOL, Games
 from graphrank.core.graph import Graph, in_play
@@ -50,7 +52,7 @@ def _listed(rated: pl.DataFrame) -> pl.DataFrame:
     ).select(pl.exclude(ABOUT), COMPONENT_RANK, *ABOUT)
 
 
-def lined_up(games: Games, pairs: Sequence[Sequence[Sequence[str]]]) -> tuple[Games, pl.DataFrame]:
+def _lined_up(games: Games, pairs: Sequence[Sequence[Sequence[str]]]) -> tuple[Games, pl.DataFrame]:
     """The games of `by_players` with these pairs of line-ups, and their rows, first and second.
 
     A line-up is its players' names. Each pair stands in the latest pool that has them all.
@@ -69,3 +71,26 @@ def lined_up(games: Games, pairs: Sequence[Sequence[Sequence[str]]]) -> tuple[Ga
     games = with_sides(games, asked.unique(key).join(games.competitors, key, "anti"))
     found = asked.join(games.competitors.with_row_index("row"), key, maintain_order="left")["row"]
     return games, pl.DataFrame({"first": found[::2], "second": found[1::2]})
+
+
+def asked_of_players(
+    games: Games, spec: Spec, pair: tuple[str, str, int] | None, schedule: Games | None
+) -> tuple[Games, pl.DataFrame]:
+    """The games to learn from, and rows for `foresee`: of a pair, a schedule, or the unplayed."""
+    spec.asking(players=True)
+    games = by_players(games)
+    if pair is not None:
+        games, asked = _lined_up(games, [(_names(pair[0]), _names(pair[1]))])
+        return games, asked.with_columns(site=pair[2], date=pl.lit(None, pl.Date))
+    if schedule is None:
+        return games, unplayed(games)
+    fixtures = unplayed(schedule)
+    sides = [schedule.competitors["name"].gather(fixtures[side]) for side in ("first", "second")]
+    games, asked = _lined_up(games, [(_names(a), _names(b)) for a, b in zip(*sides, strict=True)])
+    return games, asked.hstack(fixtures.drop("first", "second"))
+
+
+def _names(side: str) -> list[str]:
+    """A slash or a plus comes first, as the other marks can stand within a name."""
+    marks = r"[/+]" if re.search(r"[/+]", side) else r"[&;,]|\band\b"
+    return [name.strip() for name in re.split(marks, side) if name.strip()] or [side]

@@ -14,7 +14,7 @@ from graphrank.analysis.explain.connections import between
 from graphrank.analysis.news.history import milestones
 from graphrank.analysis.news.moves import latest_week
 from graphrank.analysis.seasons.league import split
-from graphrank.analysis.seasons.remaining import as_fixtures
+from graphrank.analysis.seasons.midseason import as_fixtures
 from graphrank.analysis.structure.links import Links, find_links
 from graphrank.analysis.uncertainty.beliefs import history_for
 from graphrank.analysis.uncertainty.intervals import with_intervals

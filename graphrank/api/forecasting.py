@@ -18,8 +18,8 @@ from graphrank.analysis.forecast.fixtures import (
     unplayed,
 )
 from graphrank.analysis.forecast.scores import Wagers
+from graphrank.analysis.players import asked_of_players
 from graphrank.analysis.tournaments.kaggle import every_pair, submission
-from graphrank.api.players import asked_of_players
 from graphrank.api.sources import Keywords, Source, gather
 from graphrank.core.choosing import one_season
 from graphrank.core.errors import InputError, UsageError

@@ -21,7 +21,7 @@ from graphrank.core.games import Games
 from graphrank.core.interface import option
 from graphrank.core.narrowing import as_date
 from graphrank.core.options import Count, Day, MethodName
-from graphrank.core.players import point_to_players
+from graphrank.core.players import by_players, point_to_players
 from graphrank.ratings import plugins
 from graphrank.ratings.pools import rate_pools, standings, tell
 from graphrank.ratings.shortlist import Shortlist
@@ -98,9 +98,7 @@ def rank(
     if starters:
         return _ranked_starters(games, spec, min_games)
     if players:
-        from graphrank.api.players import ranked_players  # it is slow to import
-
-        return ranked_players(games, spec, among, min_games)
+        return _ranked_players(games, spec, among, min_games)
     point_to_players(games)
     listed = shortlist(games, among, min_games, keywords.get("aliases"))
     ranking = ranked(games, spec, listed, first_day(since, keywords))
@@ -109,14 +107,24 @@ def rank(
     return ranking
 
 
+def _ranked_players(games: Games, spec: Spec, among: Among, min_games: int) -> pl.DataFrame:
+    from graphrank.analysis.players import player_standings  # it is slow to import
+
+    spec.asking(players=True)
+    ranking = shortlist(by_players(games), among, min_games).of(player_standings(games, spec))
+    if ranking.is_empty():
+        raise InputError(
+            f"No player is left to list. Lower {option('min_games')}, or widen {option('among')}."
+        )
+    return ranking
+
+
 def _ranked_starters(games: Games, spec: Spec, min_games: int) -> pl.DataFrame:
     check(games, "starter", None)
-    lists = [
-        each for part in rate_pools(games, [spec]) if (each := starters_of(part, min_games)).height
-    ]
-    if not lists:
+    lists = [starters_of(part, min_games) for part in rate_pools(games, [spec])]
+    if not any(map(len, lists)):
         raise InputError(f"No starter is left to list. Lower {option('min_games')}.")
-    return pl.concat(lists)
+    return pl.concat(filter(len, lists))
 
 
 def first_day(since: Day, keywords: Keywords) -> datetime.date | None:

@@ -17,7 +17,7 @@ from graphrank.api.sources import RuledKeywords, Source, check_keywords, ruled
 from graphrank.core.errors import UsageError
 from graphrank.core.games import Games
 from graphrank.core.narrowing import as_date, pools_of
-from graphrank.core.options import Count, Option, Positive
+from graphrank.core.options import Count, Option, Positive, pairs
 from graphrank.numerics.streams import seeded
 from graphrank.reading.formats import Tables
 from graphrank.reading.results import read
@@ -29,14 +29,11 @@ Runs = Annotated[Positive, Option(most_served=100_000)]
 
 def _deductions(texts: Sequence[str]) -> dict[str, float]:
     deductions: dict[str, float] = {}
-    for text in texts:
-        name, _, points = text.rpartition("=")
+    for name, points in pairs(texts):
         try:
             deductions[name] = deductions.get(name, 0) + float(points)
         except ValueError:
-            name = ""
-        if not name:
-            raise UsageError(f"Write the deduction '{text}' as NAME=POINTS, such as Ash=6.")
+            raise UsageError(f"Write a deduction as NAME=POINTS, not {name}={points}.") from None
     return deductions
 
 
@@ -53,12 +50,8 @@ class LeagueKeywords(RuledKeywords, total=False):
 
 
 def _zones(texts: Sequence[str]) -> dict[str, str]:
-    zones: dict[str, str] = {}
-    for text in texts:
-        name, equals, places = text.rpartition("=")
-        if not equals or name in zones:
-            raise UsageError(f"Write each zone once, as NAME=PLACES: down=18-20, not '{text}'.")
-        zones[name] = places
+    if len(zones := dict(pairs(texts))) < len(texts):
+        raise UsageError("Write each zone once, as NAME=PLACES, such as down=18-20.")
     return zones
 
 

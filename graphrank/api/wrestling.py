@@ -14,26 +14,17 @@ from graphrank.analysis.wrestling.seeding import Seeding
 from graphrank.analysis.wrestling.squads import Change, Squads
 from graphrank.api.sources import Keywords, Source, gather
 from graphrank.core.choosing import one_season
-from graphrank.core.errors import InputError, UsageError
+from graphrank.core.errors import InputError
 from graphrank.core.games import SITES, Games
 from graphrank.core.interface import option
 from graphrank.core.notes import warn
-from graphrank.core.options import Count, Option, Side
+from graphrank.core.options import Count, Option, Side, pairs
 from graphrank.numerics.streams import seeded
 from graphrank.reading.lists import Listing, read_seeds
 from graphrank.views.results import describe_dual, describe_seeding
 
-
-def _changes(texts: Sequence[str]) -> list[Change]:
-    parts = [text.rpartition("=") for text in texts]
-    for text, (name, _, weight) in zip(texts, parts, strict=True):
-        if not (name.strip() and weight.strip()):
-            raise UsageError(f"Write each change as NAME=WEIGHT or NAME=out, not '{text}'.")
-    return [(name.strip(), weight) for name, _, weight in parts]
-
-
 Lineup: TypeAlias = Annotated[
-    Mapping[str, str | int | None] | Sequence[Change], Option(metavar="NAME=WEIGHT", parse=_changes)
+    Mapping[str, str | int | None] | Sequence[Change], Option(metavar="NAME=WEIGHT", parse=pairs)
 ]
 Site = Literal["home", "away", "neutral"]
 

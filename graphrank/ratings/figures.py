@@ -12,6 +12,7 @@ Notes = tuple[str, ...]
 
 FALL = 18.0
 MARGIN_OF_RESULT = {"DEC": 1.0, "SV": 1.0, "TB": 1.0, "MD": 8.0, "TF": 15.0, "FALL": FALL}
+BY_RESULT = pl.col("result").replace_strict(MARGIN_OF_RESULT, default=None, return_dtype=pl.Float64)
 RESULTS_ONLY = "or choose a method that needs only results, such as colley"
 
 
@@ -21,10 +22,8 @@ def margins(graph: Graph, method: str) -> tuple[Floats, Notes]:
     if np.isnan(margin).any():
         scored = graph.column("winner_score") - graph.column("loser_score")
         margin = np.where(np.isnan(margin), scored, margin)
-    results = graph.games.table.get_column("result", default=None) if graph.games else None
-    if results is not None and results.null_count() < len(results):
-        usual = results.replace_strict(MARGIN_OF_RESULT, default=None, return_dtype=pl.Float64)
-        implied = usual.to_numpy()
+    if graph.games and "result" in graph.columns and graph.games.table["result"].count():
+        implied = graph.games.table.select(BY_RESULT).to_series().to_numpy()
         margin = np.where((implied == FALL) | (~(margin > 0) & (implied > 0)), implied, margin)
     if len(margin) and np.isnan(margin).all():
         raise MethodError(f"{method} needs scores, and no game has any. Add them, {RESULTS_ONLY}.")
@@ -84,10 +83,17 @@ def _unscored(count: int, stand_in: str) -> Notes:
 
 def races(graph: Graph) -> Ints:
     """For each game from a finishing order, the first game of the same race; else -1."""
-    results = graph.games.table.get_column("result", default=None) if graph.games else None
-    if graph.games is None or results is None or not (results == PLACE).any():
+    if not (graph.games and "result" in graph.columns and PLACE in graph.games.table["result"]):
         return np.full(len(graph.winner), -1)
     placed = pl.col("result").eq_missing(PLACE)
     first = pl.col("row").min().over(placed, "date", "event", "round")
     numbered = graph.games.table.with_columns(row=pl.int_range(pl.len()))
     return numbered.select(pl.when(placed).then(first).otherwise(-1)).to_series().to_numpy()
+
+
+def appearances(table: pl.DataFrame) -> pl.DataFrame:
+    """Each `game` twice, in order of play, with the `site` of each `node` and whether it `won`."""
+    games, site = table.with_row_index("game"), pl.col("site")
+    winners = games.with_columns(node="winner", opponent="loser", won=~pl.col("drawn"))
+    losers = games.with_columns(-site, node="loser", opponent="winner", won=False)
+    return pl.concat([winners, losers]).sort("date", "game")

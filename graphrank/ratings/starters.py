@@ -3,6 +3,7 @@
 import polars as pl
 
 from graphrank.core.games import SIDES, folded, optional
+from graphrank.ratings.figures import appearances
 from graphrank.ratings.pools import RatedPool
 
 
@@ -13,26 +14,20 @@ def starters_of(part: RatedPool, min_games: int = 0) -> pl.DataFrame:
     """
     if (rated := part.ratings[0].starters) is None or part.graph.games is None:
         return pl.DataFrame()
-    table, teams = part.graph.games.table, part.competitors
-    starts = pl.concat(
-        table.select(
-            "date",
-            "drawn",
-            optional(table, f"{side}_starter", pl.String).alias("name"),
-            teams["name"].gather(table[side]).alias("team"),
-            won=side == "winner",
-        )
-        for side in SIDES
+    starts, score = appearances(part.graph.games.table), pl.col("score")
+    one, other = (optional(starts, f"{side}_starter", pl.String) for side in SIDES)
+    starts = starts.with_columns(
+        name=pl.when(pl.col("node") == pl.col("winner")).then(one).otherwise(other),
+        team=part.competitors["name"].gather(starts["node"]),
     )
-    decided, score = ~pl.col("drawn"), pl.col("score")
     records = (
         starts.sort("date", "team")
         .group_by(key=folded(pl.col("name")))
         .agg(
             pl.last("name", "team"),
             starts=pl.len(),
-            wins=(decided & pl.col("won")).sum(),
-            losses=(decided & ~pl.col("won")).sum(),
+            wins=pl.sum("won"),
+            losses=(~pl.col("drawn") & ~pl.col("won")).sum(),
             draws=pl.sum("drawn"),
         )
     )

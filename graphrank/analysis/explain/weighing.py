@@ -13,7 +13,7 @@ from graphrank.core.notes import inform, warn
 from graphrank.core.progress import progress
 from graphrank.ratings.pools import RatedPool
 from graphrank.ratings.rating import TIE
-from graphrank.ratings.rerating import rerater, work_of
+from graphrank.ratings.rerating import scores_from, work_of
 from graphrank.ratings.spec import Spec
 
 # For one competitor's games, in the unit of `work_of`. It comes to two or three seconds.
@@ -56,7 +56,7 @@ def worth(games: Games, spec: Spec, rated: RatedPool, own: pl.DataFrame) -> pl.D
 
 
 def _rated_again(games: Games, spec: Spec, places: Ints) -> Iterator[Floats]:
-    return map(rerater(games, spec), (np.arange(len(games)) != place for place in places))
+    return (scores_from(games, spec, np.arange(len(games)) != place) for place in places)
 
 
 def _estimated(games: Games, spec: Spec, places: Ints) -> Iterator[Floats]:

@@ -5,6 +5,7 @@ import polars as pl
 from graphrank.analysis.seasons.guesses import BOTH_LOST
 from graphrank.analysis.seasons.league import League
 from graphrank.core.games import POOL, Games
+from graphrank.ratings.figures import appearances
 
 GAMES_OF_FORM = 5
 RESULTS = {"wins": "W", "draws": "D", "losses": "L"}
@@ -51,28 +52,15 @@ def standings(league: League) -> pl.DataFrame:
 
 def _records(games: Games) -> pl.DataFrame:
     """The `competitors`, each with its results in all, of late, at home and away."""
-    appearances = pl.concat(
-        games.table.with_row_index("order").select(
-            "order",
-            "date",
-            "winner_score",
-            row=side,
-            site=pl.col("site") * sign,
-            result=pl.when(BOTH_LOST)
-            .then(pl.lit("L"))
-            .when("drawn")
-            .then(pl.lit("D"))
-            .otherwise(pl.lit(result)),
-        )
-        for side, sign, result in [("winner", 1, "W"), ("loser", -1, "L")]
-    )
-    counts = {name: pl.col("result") == letter for name, letter in RESULTS.items()}
+    is_draw = pl.col("drawn") & ~BOTH_LOST
+    letter = pl.when("won").then(pl.lit("W")).when(is_draw).then(pl.lit("D")).otherwise(pl.lit("L"))
+    counts = {name: letter == own for name, own in RESULTS.items()}
     sites = {"": pl.lit(True), "home_": pl.col("site") == 1, "away_": pl.col("site") == -1}
     tallies = {at + name: counts[name] & there for at, there in sites.items() for name in counts}
     records = (
-        appearances.sort("date", "order")
-        .with_columns(**tallies)
-        .group_by("row")
+        appearances(games.table)
+        .with_columns(**tallies, result=letter)
+        .group_by("node")
         .agg(
             pl.col(*tallies).sum().cast(pl.Int64),
             form=pl.col("result").tail(GAMES_OF_FORM).str.join(),
@@ -87,8 +75,8 @@ def _records(games: Games) -> pl.DataFrame:
         return pl.when(pl.sum_horizontal(own) > 0).then(record)
 
     return (
-        games.competitors.with_columns(row=pl.int_range(pl.len(), dtype=pl.Int32))
-        .join(records, "row", "left", maintain_order="left")
+        games.competitors.with_columns(node=pl.int_range(pl.len(), dtype=pl.Int32))
+        .join(records, "node", "left", maintain_order="left")
         .with_columns(pl.col(*RESULTS).fill_null(0))
         .with_columns(
             played=pl.sum_horizontal(*RESULTS), home=record_at("home_"), away=record_at("away_")

@@ -8,7 +8,6 @@ scores of every possible season on a schedule.
 import datetime
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -20,13 +19,6 @@ from graphrank.ratings.spec import Spec
 
 GAMES_PER_CALL = 50_000
 MOST_SINGLE_RATINGS = 1_000_000
-
-
-class Response(NamedTuple):
-    """A linear method on a schedule: scores are `base + upsets @ effects`."""
-
-    base: Floats  # per node, when every game goes to the side listed first
-    effects: Floats  # per game and node, the change when it goes the other way
 
 
 def rate_seasons(
@@ -52,10 +44,8 @@ def _with_scores(graph: Graph) -> Graph:
     """For methods that read scores or dates: every game ends 1-0, and all on one day."""
     blank = _blank(graph.size, len(graph.winner))
     columns = {"winner": graph.winner, "loser": graph.loser, "weight": graph.weight}
-    table = blank.table.clone()
-    for name, values in columns.items():
-        table.replace_column(table.get_column_index(name), pl.Series(name, values, TABLE[name]))
-    return replace(graph, games=replace(blank, table=table))
+    typed = (pl.Series(name, values, TABLE[name]) for name, values in columns.items())
+    return replace(graph, games=replace(blank, table=blank.table.with_columns(typed)))
 
 
 @lru_cache(maxsize=1)
@@ -70,14 +60,19 @@ def _blank(size: int, games: int) -> Games:
 
 def responses(
     spec: Spec, size: int, first: Ints, second: Ints, varied: int, weight: Floats | float = 1.0
-) -> Response:
-    """What each of the first `varied` games adds, for each row of schedules."""
+) -> Floats:
+    """A linear method's terms for each row of schedules, with a row for each node.
+
+    Column 0 has the scores if every game goes to the side listed first. Each further one has the
+    change if one of the first `varied` games goes the other way.
+    """
     upset = np.eye(varied + 1, first.shape[1], -1, dtype=bool)
     first, second = first[:, None], second[:, None]
     winner = np.where(upset, second, first).reshape(-1, upset.shape[1])
     loser = np.where(upset, first, second).reshape(-1, upset.shape[1])
     scores = rate_seasons(spec, size, winner, loser, weight).reshape(len(first), varied + 1, size)
-    return Response(scores[:, 0], scores[:, 1:] - scores[:, :1])
+    scores[:, 1:] -= scores[:, :1]
+    return scores.transpose(0, 2, 1)
 
 
 def check_single_ratings(spec: Spec, count: int, remedy: str) -> None:

@@ -5,21 +5,15 @@ Everybody in a league meets once, and i beats j with probability s[i] / (s[i] + 
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy.special import chdtri
 
-from graphrank.analysis.studies.batches import (
-    Response,
-    check_single_ratings,
-    rate_seasons,
-    responses,
-)
+from graphrank.analysis.studies.batches import check_single_ratings, rate_seasons, responses
 from graphrank.analysis.studies.patterns import schedules, team_names
 from graphrank.analysis.studies.scenarios import Abilities, Pattern, as_matrix
 from graphrank.core.errors import InputError
@@ -36,18 +30,16 @@ RESULTS_AT_ONCE = 100_000
 LIGHTEST, HEAVIEST = 1e-3, 1e3
 
 
-@dataclass(frozen=True)
-class Rater:
+class Rater(NamedTuple):
     """A method, with a weight for the links, on one schedule."""
 
     spec: Spec
     link_weight: float
     weight: Floats
-    response: Response | None  # of a linear method
+    terms: Floats | None  # the `responses` of a linear method
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     league: str
     pattern: str
     teams: Sequence[str]
@@ -117,11 +109,10 @@ def _cells(
             links = (first[0] < len(east)) & (second[0] >= len(east))
             raters = []
             for spec, link_weight in cases:
-                weight, response = np.where(links, link_weight, 1.0), None
+                weight, terms = np.where(links, link_weight, 1.0), None
                 if simulated and spec.method.linear:
-                    found = responses(spec, sum(sizes), first, second, len(weight), weight)
-                    response = Response(found.base[0], found.effects[0])
-                raters.append(Rater(spec, float(link_weight), weight, response))
+                    (terms,) = responses(spec, sum(sizes), first, second, len(weight), weight)
+                raters.append(Rater(spec, float(link_weight), weight, terms))
             planned[name, sizes] = first[0], second[0], raters
         names = team_names(max(sizes))
         teams = names[0][: len(east)] + names[1][: len(west)]
@@ -142,9 +133,8 @@ def _simulate(seasons: int, seed: int, cell: Cell) -> Floats:
         upsets = luck[: count * games].reshape(count, games) < cutoff
         as_numbers, order = upsets.astype(float).T, None
         for total, rater in zip(sums, cell.raters, strict=True):
-            if rater.response is not None:
-                scores = rater.response.effects.T @ as_numbers
-                scores += rater.response.base[:, None]
+            if rater.terms is not None:
+                scores = rater.terms[:, 1:] @ as_numbers + rater.terms[:, :1]
             else:
                 if order is None:  # of play, which matters to methods such as Elo
                     order = shuffling.random(upsets.shape).argsort(axis=1)

@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 
 from graphrank.analysis.seasons.league import deductions
-from graphrank.analysis.tournaments import baseball, wrestling
-from graphrank.analysis.tournaments.engine import Tally, simulate
+from graphrank.analysis.tournaments import ncaa
+from graphrank.analysis.tournaments.engine import chances_to_reach
 from graphrank.analysis.tournaments.formats import Format
 from graphrank.analysis.tournaments.groups import add_groups
 from graphrank.analysis.tournaments.knockout import add_knockout, seeded
@@ -69,10 +69,8 @@ def bracket(tournaments: Sequence[Tournament], runs: int, seed: int) -> Bracket:
         )
     parts = []
     for field, plan, odds in tournaments:
-        tally = Tally(plan, odds)
-        for batch in simulate(plan, odds, runs, stream(seed, field["division"][0])):
-            tally.add(batch.runs)
-        parts.append(_tables(field, tally.chances(), likeliest(plan, odds)))
+        reached = chances_to_reach(plan, odds, runs, stream(seed, field["division"][0]))
+        parts.append(_tables(field, reached, likeliest(plan, odds)))
     chances, picks = zip(*parts, strict=True)
     # A smaller bracket lacks the first rounds of a larger one: everybody is past them.
     widest_first = sorted(chances, key=lambda part: -part.width)
@@ -149,12 +147,12 @@ def _format(field: pl.DataFrame, style: Style, rules: Rules) -> Format:
         )
     field, seeds = field.with_row_index("entrant"), field["seed"]
     if style == "wrestling":
-        if seeds.is_duplicated().any() or (seeds > wrestling.MOST_SEEDS).any():
+        if seeds.is_duplicated().any() or (seeds > ncaa.MOST_SEEDS).any():
             raise InputError(
                 f"In {pool}, each wrestler needs a seed of their own, up to "
-                f"{wrestling.MOST_SEEDS}. Mend the seeds, or use {option('style', 'knockout')}."
+                f"{ncaa.MOST_SEEDS}. Mend the seeds, or use {option('style', 'knockout')}."
             )
-        return wrestling.championship(seeds.to_list())
+        return ncaa.wrestling(seeds.to_list())
     if style == "baseball":
         return _baseball([region.sort("seed") for region in field.partition_by("region")])
     host = field.select(pl.col("host") | pl.col("name").is_in(rules.hosts)).to_series()
@@ -179,7 +177,7 @@ def _baseball(regions: Sequence[pl.DataFrame]) -> Format:
         )
     hosts = [region["entrant"][region["host"].arg_max() or 0] for region in regions]
     regionals = np.array([region["entrant"] for region in regions], np.int64)
-    return baseball.championship(regionals, np.array(hosts))
+    return ncaa.baseball(regionals, np.array(hosts))
 
 
 def _tables(

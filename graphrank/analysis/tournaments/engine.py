@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 from scipy.special import ndtr
@@ -106,15 +106,6 @@ class Runs:
         self.slots[list(wildcards.places)] = np.take_along_axis(holders, chosen, 0)
 
 
-class Bout(NamedTuple):
-    """A match of one game, in each run."""
-
-    round: str
-    winner: Ints
-    loser: Ints
-    scoreline: Ints  # a row of `Odds.scorelines.table`
-
-
 class Chance:
     """A referee who draws the errors in the abilities once for each run, and then each game."""
 
@@ -129,17 +120,11 @@ class Chance:
         in_groups = self.plan.entrants if self.plan.largest_group else 0
         return Runs(self.plan, self.random.random((in_groups, self.count))).play(self)
 
-    def bouts(self) -> Iterator[Bout]:
-        """The single games still to play. `Format.over` has those that are not."""
-        slots = self.runs.slots
+    def scorelines(self) -> Iterator[tuple[Match, Ints]]:
+        """Each single game that `runs` played, with its row of `Odds.scorelines` in each run."""
         for match, performance in self._performances.items():
             narrower = 1 - 2 * ndtr(-np.abs(performance) / self.odds.spread)
-            scoreline = self.odds.scorelines.won(narrower)
-            yield Bout(match.round, slots[match.winner], slots[match.loser], scoreline)
-
-    def placings(self) -> list[Ints | None]:
-        """From first place down, who takes it in each run. A small field leaves some empty."""
-        return [None if side is None else self.runs.slots[side] for side in self.plan.placings]
+            yield match, self.odds.scorelines.won(narrower)
 
     def wins(self, match: Match, first: Ints, second: Ints) -> Bools:
         series, size = match.series, self.plan.entrants
@@ -189,32 +174,22 @@ def simulate(plan: Format, odds: Odds, runs: int, random: np.random.Generator) -
         yield Chance(plan, odds, (runs + batch) // batches, random)
 
 
-class Tally:
-    """Each entrant's chance to fill the slots that a format reports."""
-
-    def __init__(self, plan: Format, odds: Odds) -> None:
-        self.plan, self.odds, self._runs = plan, odds, 1
-        # One run of even shares is added, so that nothing that can happen has a chance of 0.
-        shares = even_shares(plan)
-        self._counts = {slot: shares[slot] for own in plan.reached.values() for slot in own}
-
-    def add(self, runs: Runs) -> None:
-        self._runs += runs.count
-        for slot, counts in self._counts.items():
-            counts += np.bincount(runs.slots[slot], minlength=len(counts))
-
-    def chances(self) -> dict[str, Floats]:
-        plan, chance = self.plan, {slot: own / self._runs for slot, own in self._counts.items()}
-        for step in plan.steps:
-            if isinstance(step, Match) and is_opener(plan, step):
-                sides = np.array([plan.known[step.first], plan.known[step.second]])
-                exact = self.odds.to_win(plan, step.series, sides, sides[::-1])
-                for slot, who in ((step.winner, sides), (step.loser, sides[::-1])):
-                    chance[slot] = np.bincount(who, exact, plan.entrants)
-        return {
-            name: np.sum([chance[slot] for slot in slots], axis=0).round(14).clip(0, 1)
-            for name, slots in plan.reached.items()
-        }
+def chances_to_reach(
+    plan: Format, odds: Odds, runs: int, random: np.random.Generator
+) -> dict[str, Floats]:
+    """For each stage that the format reports, each entrant's chance."""
+    # One run of even shares is added, so that nothing that can happen has a chance of 0.
+    counts, reported = even_shares(plan), {slot for own in plan.reached.values() for slot in own}
+    for batch in simulate(plan, odds, runs, random):
+        for slot in reported:
+            counts[slot] += np.bincount(batch.runs.slots[slot], minlength=plan.entrants)
+    chance = counts / (runs + 1)
+    for step in plan.steps:
+        if isinstance(step, Match) and is_opener(plan, step):
+            sides = np.array([plan.known[step.first], plan.known[step.second]])
+            exact = odds.to_win(plan, step.series, sides, sides[::-1])
+            chance[step.winner, sides], chance[step.loser, sides[::-1]] = exact, exact
+    return {name: chance[own].sum(0).round(14).clip(0, 1) for name, own in plan.reached.items()}
 
 
 def even_shares(plan: Format) -> Floats:

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from graphrank.analysis.seasons.guesses import is_basketball
-from graphrank.analysis.tournaments.committee import Selector
-from graphrank.analysis.tournaments.decision_tree import RULES, Edge, by_victories, verdicts
+from graphrank.analysis.tournaments.committee import RULES, Edge, Selector, by_victories, verdicts
 from graphrank.analysis.tournaments.resumes import power_method, resumes
 from graphrank.analysis.tournaments.starts import postseason_start
 from graphrank.core.choosing import rows_listed

@@ -55,9 +55,6 @@ class Start(NamedTuple):
     day: datetime.date | None
     of_event: pl.Expr
 
-    def __bool__(self) -> bool:
-        return bool(self.event or self.day)
-
     def __str__(self) -> str:
         return self.event or f"the opening games, on {self.day}"
 
@@ -85,7 +82,7 @@ def tournament_start(
     openers: Ints,
     rounds: int,
     rules: Rules,
-) -> Start:
+) -> Start | None:
     """The given `event` or `day`, or else where the `openers` met, each side in so many rounds.
 
     Failing that, it is where two entrants first met after the games that count in their table.
@@ -98,7 +95,7 @@ def tournament_start(
         if not (event := _named(season, entrants, len(openers))):
             day = _unnamed(season, len(openers), rounds) or _after_the_table(games, entrants, rules)
     if not event:
-        return Start(None, day, pl.lit(False))
+        return Start(None, day, pl.lit(False)) if day else None
     chosen = is_event(games, event)
     first = event_starts(games, chosen).filter(games.selected).max()
     return Start(event, day or (first if isinstance(first, datetime.date) else None), chosen)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -33,23 +34,16 @@ def compare(games: Games, specs: Sequence[Spec], disagreements: int) -> Comparis
     names = [spec.text for spec in specs]
     places = [[rating.ranks for rating in part.ratings] for part in rated]
     table = _side_by_side(rated, names, np.hstack(places))
-    agreement = [
-        (names[one], names[other], *_correlations(own[one], own[other]), *part.pool)
+    agreement = pl.DataFrame(
+        {"method": names[one], "other": names[other]}
+        | _correlations(own[one], own[other])
+        | part.pool._asdict()
         for part, own in zip(rated, places, strict=True)
         for one, other in combinations(range(len(names)), 2)
-    ]
-    schema = {
-        **dict.fromkeys(["method", "other"], pl.String),
-        "competitors": pl.Int64,
-        **dict.fromkeys(["spearman", "kendall"], pl.Float64),
-        **dict.fromkeys(POOL, pl.String),
-    }
-    widest = (
-        table.filter(pl.col("spread") > 0)
-        .sort([*POOL, "spread"], descending=[False] * len(POOL) + [True], maintain_order=True)
-        .filter(pl.int_range(pl.len()).over(POOL) < disagreements)
     )
-    return Comparison(table, pl.DataFrame(agreement, schema, orient="row"), widest)
+    widest = table.filter(pl.col("spread") > 0).sort(*POOL, -pl.col("spread"), maintain_order=True)
+    widest = widest.filter(pl.int_range(pl.len()).over(POOL) < disagreements)
+    return Comparison(table, agreement.fill_nan(None), widest)
 
 
 def _side_by_side(rated: Sequence[RatedPool], names: Sequence[str], places: Floats) -> pl.DataFrame:
@@ -58,24 +52,18 @@ def _side_by_side(rated: Sequence[RatedPool], names: Sequence[str], places: Floa
     columns = pl.DataFrame(dict(zip(names, places, strict=True)), nan_to_null=True).cast(pl.Int64)
     competitors = pl.concat(part.competitors for part in rated)
     records = pl.concat(pl.DataFrame(part.graph.record) for part in rated)
-    table = competitors.select(
-        "name",
-        *columns,
-        (columns.max_horizontal() - columns.min_horizontal()).alias("spread"),
-        *records,
-        *POOL,
-        "id",
-    )
+    spread = (columns.max_horizontal() - columns.min_horizontal()).alias("spread")
+    table = competitors.select("name", *columns, spread, *records, *POOL, "id")
     return table.sort(*POOL, *columns, "name", nulls_last=True)
 
 
-def _correlations(one: Floats, other: Floats) -> tuple[int, float | None, float | None]:
+def _correlations(one: Floats, other: Floats) -> dict[str, Any]:
     both = ~np.isnan(one + other)
-    one, other = one[both], other[both]
-    if not len(one) or not np.ptp(one) or not np.ptp(other):
-        return len(one), None, None
-    spearman = np.corrcoef(_mean_places(one), _mean_places(other))[0, 1]
-    return len(one), float(spearman), _kendall(one, other)
+    one, other, spearman, kendall = one[both], other[both], np.nan, np.nan
+    if len(one) and np.ptp(one) and np.ptp(other):
+        spearman = np.corrcoef(pl.Series(one).rank(), pl.Series(other).rank())[0, 1]
+        kendall = _kendall(one, other)
+    return {"competitors": len(one), "spearman": spearman, "kendall": kendall}
 
 
 def _kendall(one: Floats, other: Floats) -> float:
@@ -85,8 +73,3 @@ def _kendall(one: Floats, other: Floats) -> float:
         return float(kendalltau(one, other).statistic)
     first, second = (np.sign(np.subtract.outer(each, each)).ravel() for each in (one, other))
     return float(first @ second / np.sqrt((first @ first) * (second @ second)))
-
-
-def _mean_places(ranks: Floats) -> Floats:
-    ordered = np.sort(ranks)
-    return (ordered.searchsorted(ranks) + ordered.searchsorted(ranks, "right")) / 2

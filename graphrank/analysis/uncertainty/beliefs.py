@@ -7,15 +7,17 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+import polars as pl
 from scipy.sparse import csr_array
 
-from graphrank.core.games import COUNTS, Games
+from graphrank.core.games import COUNTS, POOL, Games
 from graphrank.core.graph import Floats, Graph, Ints, in_play, pool_graphs
 from graphrank.core.narrowing import pools_of
 from graphrank.core.parallel import run_all
 from graphrank.numerics.matrices import membership
 from graphrank.numerics.streams import seeded
 from graphrank.ratings.pools import by_season
+from graphrank.ratings.shortlist import KEY
 from graphrank.ratings.spec import Spec
 from graphrank.ratings.strength.errors import MOST_EXACT
 from graphrank.ratings.strength.model import posterior
@@ -104,3 +106,10 @@ def _in_season(
         function(Belief(found, window, np.arange(rows.start, rows.stop), wanted), graph, task)
         for (_, rows, graph), task in zip(pool_graphs(window), tasks, strict=True)
     ]
+
+
+def marked(games: Games, listed: pl.DataFrame) -> list[pl.DataFrame]:
+    """For each pool of `with_beliefs`, its competitors, with whether each is `listed`."""
+    nodes = in_play(games).competitors.filter("selected")
+    nodes = nodes.join(listed.select(*KEY, listed=True), KEY, "left", maintain_order="left")
+    return nodes.with_columns(pl.col("listed").fill_null(False)).partition_by(POOL)

@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from graphrank.analysis.structure.pooled import Pooled
-from graphrank.analysis.uncertainty.beliefs import Belief, with_beliefs
+from graphrank.analysis.uncertainty.beliefs import Belief, marked, with_beliefs
 from graphrank.analysis.uncertainty.replays import is_replayed, rated_seasons
-from graphrank.core.games import POOL, Games
+from graphrank.core.games import Games
 from graphrank.core.graph import Bools, Floats, Graph
 from graphrank.core.threads import BATCH, in_batches
 from graphrank.numerics.streams import seeded
 from graphrank.ratings.rating import ranks
+from graphrank.ratings.shortlist import KEY
 from graphrank.ratings.spec import Spec
 
 FEWEST_DRAWS, MOST_DRAWS, ABILITIES_DRAWN = 160, 2_000, 1_000_000
@@ -26,19 +26,15 @@ def with_intervals(
 
     Those whom it leaves out, or gives a score but no rank, compete for none of its places.
     """
-    pooled, key = Pooled.of(games), [*POOL, "id"]
-    nodes = pooled.games.competitors.select(key)
-    listed = ranking.select(*key, listed=pl.col("rank").is_not_null() | pl.col("score").is_null())
-    competes = nodes.join(listed, key, "left", maintain_order="left")["listed"].fill_null(False)
-    tasks = [competes[rows].to_numpy() for _, rows, _ in pooled.pools]
+    pools = marked(games, ranking.filter(pl.col("rank").is_not_null() | pl.col("score").is_null()))
+    tasks = [nodes["listed"].to_numpy() for nodes in pools]
     found = with_beliefs(
         partial(_ranges, spec, seed, level), games, spec, tasks, "Drawing rankings"
     )
     low, high = np.hstack(found).astype(np.int64)
-    ranges = nodes.filter(competes).with_columns(rank_low=low, rank_high=high)
-    return ranking.join(ranges, key, "left", maintain_order="left").select(
-        "rank", "rank_low", "rank_high", *ranking.columns[1:]
-    )
+    ranges = pl.concat(pools).filter("listed").select(*KEY, rank_low=low, rank_high=high)
+    ranged = ranking.join(ranges, KEY, "left", maintain_order="left")
+    return ranged.select("rank", "rank_low", "rank_high", *ranking.columns[1:])
 
 
 def _ranges(

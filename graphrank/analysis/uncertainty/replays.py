@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -20,17 +20,10 @@ FEWEST_SEASONS, MOST_SEASONS, GAMES_REPLAYED = 39, 199, 4_000_000
 GAMES_A_FILTER_COSTS = 100_000  # a method that follows the season through is slow to run
 
 
-@dataclass(frozen=True)
 class Replay:
     """A pool's games taken apart, both halves in an order that ignores that of the input."""
 
-    games: Games  # who met whom, when and where; `winner` is just the first side
-    scorelines: Scorelines
-    home: float
-    noise: float
-
-    @classmethod
-    def of(cls, graph: Graph, home: float, noise: float) -> Replay:
+    def __init__(self, graph: Graph, home: float, noise: float) -> None:
         assert graph.games is not None
         table, in_order = graph.games.table, pl.col("winner") < pl.col("loser")
         fixtures = table.select(
@@ -43,8 +36,8 @@ class Replay:
             site=pl.when(in_order).then("site").otherwise(-pl.col("site")),
         )
         # Outside rankings are left behind, as they know the real results.
-        games = Games(graph.games.competitors, conform(fixtures.sort(pl.all()), TABLE))
-        return cls(games, Scorelines(table), home, noise)
+        self.games = Games(graph.games.competitors, conform(fixtures.sort(pl.all()), TABLE))
+        self.scorelines, self.home, self.noise = Scorelines(table), home, noise
 
     def play(self, ability: Floats, random: np.random.Generator) -> Graph:
         """New results. The real scorelines are dealt out again, the widest to the biggest leads."""
@@ -73,7 +66,7 @@ def rated_seasons(
     """Abilities drawn from the posterior, each with the method's rating of a season they play."""
     cost = len(graph.winner) + GAMES_A_FILTER_COSTS * bool(spec.history)
     count = int(np.clip(GAMES_REPLAYED // cost, FEWEST_SEASONS, MOST_SEASONS))
-    replay = Replay.of(graph, belief.posterior.home, belief.posterior.noise)
+    replay = Replay(graph, belief.posterior.home, belief.posterior.noise)
     for ability in belief.draw(count, random):
         try:
             yield ability, spec(replay.play(ability, random))

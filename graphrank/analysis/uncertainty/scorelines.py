@@ -7,21 +7,17 @@ import polars as pl
 
 from graphrank.core.games import CIRCUMSTANCES, COUNTS, SIDES, TABLE, Games, winner_first
 from graphrank.core.graph import Floats, Graph, Ints
-from graphrank.ratings.figures import MARGIN_OF_RESULT, margins
+from graphrank.ratings.figures import BY_RESULT, margins
 from graphrank.ratings.strength.posterior import Posterior
 
 OUTCOME = ("drawn", "margin", "winner_score", "loser_score", "result")
 SHARE_WITH_MARGINS = 0.9
 RECENT = 2_000
-_HAS_SCORES = pl.col("drawn") == (pl.col("winner_score") == pl.col("loser_score"))
+_IS_SHOWN = pl.col("winner_score").sub(pl.col("loser_score")).sign() == 1 - pl.col("drawn")
 # The winner's and the loser's score; 1-0 or 0-0 where the scores do not show the result.
 SCORES = (
-    pl.when(_HAS_SCORES & (pl.col("winner_score") >= pl.col("loser_score")))
-    .then("winner_score")
-    .otherwise(1.0 - pl.col("drawn")),
-    pl.when(_HAS_SCORES & (pl.col("winner_score") >= pl.col("loser_score")))
-    .then("loser_score")
-    .otherwise(0.0),
+    pl.when(_IS_SHOWN).then("winner_score").otherwise(1.0 - pl.col("drawn")),
+    pl.when(_IS_SHOWN).then("loser_score").otherwise(0.0),
 )
 
 
@@ -29,16 +25,9 @@ class Scorelines:
     """`table` has the draws first, and all that a game says of how it ended, box scores too."""
 
     def __init__(self, games: pl.DataFrame) -> None:
-        outcome = [
-            *OUTCOME,
-            *sorted(
-                c for c in games.columns if c not in TABLE and winner_first(c) not in CIRCUMSTANCES
-            ),
-        ]
-        by_result = pl.col("result").replace_strict(
-            MARGIN_OF_RESULT, default=None, return_dtype=pl.Float64
-        )
-        size = pl.max_horizontal("margin", by_result).fill_null(pl.median("margin"))
+        further = (c for c in games.columns if c not in TABLE)
+        outcome = [*OUTCOME, *sorted(c for c in further if winner_first(c) not in CIRCUMSTANCES)]
+        size = pl.max_horizontal("margin", BY_RESULT).fill_null(pl.median("margin"))
         self.table = games.select(outcome).sort(~pl.col("drawn"), size.alias("size"), *outcome[1:])
         self._draws = int(self.table["drawn"].sum())
 
@@ -48,10 +37,8 @@ class Scorelines:
         table = games.table.filter(COUNTS).select(*OUTCOME, "date")
         if table["date"].count() > RECENT:
             table = table.filter(pl.col("date") >= pl.col("date").top_k(RECENT).min())
-        missing = pl.Series(
-            "drawn", sorted({False, True} - set(table["drawn"].unique())), pl.Boolean
-        )
-        return cls(pl.concat([table, missing.to_frame()], how="diagonal"))
+        missing = pl.DataFrame({"drawn": [False, True]}).join(table, "drawn", "anti")
+        return cls(pl.concat([table, missing], how="diagonal"))
 
     def won(self, share: Floats) -> Ints:
         """The rows of the wins that are wider than this share of all wins."""

@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, vstack
 
-from graphrank.analysis.uncertainty.beliefs import Belief, of_differences, with_beliefs
+from graphrank.analysis.uncertainty.beliefs import Belief, marked, of_differences, with_beliefs
 from graphrank.analysis.uncertainty.scorelines import known_margins
 from graphrank.core.errors import InputError
 from graphrank.core.games import POOL, Games
-from graphrank.core.graph import Floats, Graph, Ints, in_play, pool_graphs
+from graphrank.core.graph import Floats, Graph, Ints
 from graphrank.numerics.matrices import membership
 
 MOST_SUGGESTIONS = 1_000
@@ -21,33 +21,26 @@ def best_new_games(games: Games, present: pl.DataFrame, count: int) -> pl.DataFr
     """Per pool, `count` games among those `present`, each the best given those before it."""
     if not 1 <= count <= MOST_SUGGESTIONS:
         raise InputError(f"Ask for 1 to {MOST_SUGGESTIONS:,} suggestions, not {count:,}.")
-    games, key = in_play(games), [*POOL, "id"]
-    is_present = np.zeros(games.competitors.height, bool)
-    is_present[games.competitors.with_row_index().join(present, key, "semi")["index"]] = True
-    spans = [span for _, span, _ in pool_graphs(games)]
-    tasks = [np.flatnonzero(is_present[span]) for span in spans]
+    pools = marked(games, present)
+    tasks = [np.flatnonzero(nodes["listed"]) for nodes in pools]
     if all(len(nodes) < 2 for nodes in tasks):
         raise InputError("A game takes two of one pool who have played before. Name more of them.")
     found = with_beliefs(partial(_suggest, count), games, None, tasks, "Choosing games")
-    rows = [
-        (order, first + span.start, second + span.start, gain)
-        for span, pairs in zip(spans, found, strict=True)
-        for order, (first, second, gain) in enumerate(pairs, 1)
-    ]
-    chosen = pl.DataFrame(rows, ["order", "first", "second", "gain"], orient="row")
-    first, second = games.competitors[chosen["first"]], games.competitors[chosen["second"]]
-    return chosen.select(
-        "order",
-        first["name"].alias("first"),
-        second["name"].alias("second"),
-        first["conference"].alias("first_conference"),
-        second["conference"].alias("second_conference"),
-        "gain",
-        pl.col("gain").cum_sum().over((pl.col("order") == 1).cum_sum()).alias("total_gain"),
-        *first.select(POOL),
-        first["id"].alias("first_id"),
-        second["id"].alias("second_id"),
-    )
+    return pl.concat(_named(nodes, own) for nodes, own in zip(pools, found, strict=True) if own)
+
+
+def _named(nodes: pl.DataFrame, chosen: list[tuple[int, int, float]]) -> pl.DataFrame:
+    one, other, gain = map(np.array, zip(*chosen, strict=True))
+    first, second = nodes[one], nodes[other]
+    return first.select(
+        order=np.arange(1, len(gain) + 1),
+        first=first["name"],
+        second=second["name"],
+        first_conference=first["conference"],
+        second_conference=second["conference"],
+        gain=gain,
+        total_gain=gain.cumsum(),
+    ).with_columns(*first.select(POOL), first_id=first["id"], second_id=second["id"])
 
 
 def _suggest(

@@ -7,12 +7,12 @@ import polars as pl
 
 from graphrank.analysis.tournaments.seeds import seeds_in
 from graphrank.analysis.uncertainty.beliefs import posterior_of
-from graphrank.analysis.wrestling.squads import from_each_corner
 from graphrank.core.errors import InputError
 from graphrank.core.games import COUNTS, POOL, Games, Pool
 from graphrank.core.interface import option
 from graphrank.core.results import Result
 from graphrank.core.weight_classes import competes_elsewhere
+from graphrank.ratings.figures import appearances
 
 MOST_ENTRANTS = 128
 NOTHING = "."
@@ -45,7 +45,8 @@ def seeding(games: Games, listed: pl.DataFrame | None, size: int) -> Seeding:
     entrants = entrants.filter(pl.len().over(POOL) > 1)
     if entrants.is_empty():
         raise InputError("No weight has two entrants to compare. Name two or more of one weight.")
-    ids, bouts = games.competitors["id"], from_each_corner(games).filter(COUNTS, ~pl.col("drawn"))
+    ids = games.competitors["id"]
+    bouts = appearances(games.table.filter(games.selected, COUNTS, ~pl.col("drawn")))
     records = (
         bouts.with_columns(id=ids.gather(bouts["node"]), rival_id=ids.gather(bouts["opponent"]))
         .join(entrants, "id", "semi", maintain_order="left")

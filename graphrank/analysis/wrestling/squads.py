@@ -6,11 +6,12 @@ from functools import cached_property
 import polars as pl
 
 from graphrank.core.errors import InputError, did_you_mean
-from graphrank.core.games import SIDES, Games, folded
+from graphrank.core.games import Games, folded
 from graphrank.core.interface import option
 from graphrank.core.naming import look_up, matches
 from graphrank.core.season_order import natural_order
 from graphrank.core.weight_classes import competes_elsewhere
+from graphrank.ratings.figures import appearances
 
 Change = tuple[str, str | int | None]  # a wrestler and a weight, which is None or OUT to rest
 OUT = "out"
@@ -27,15 +28,6 @@ def schools_of(games: Games) -> pl.Series:
     """Each competitor's school, in one spelling for all who share it."""
     school = pl.when("selected").then(pl.col("school").replace("", None))
     return games.competitors.select(school.min().over(folded(school)).alias("school")).to_series()
-
-
-def from_each_corner(games: Games) -> pl.DataFrame:
-    """The selected bouts in order of play, with a row for each wrestler as `node`."""
-    bouts = games.table.with_row_index("bout").filter(games.selected)
-    return pl.concat(
-        bouts.with_columns(node=own, opponent=other, won=pl.lit(own == "winner") & ~pl.col("drawn"))
-        for own, other in (SIDES, SIDES[::-1])
-    ).sort("date", "bout")
 
 
 class Squads:
@@ -75,7 +67,8 @@ class Squads:
     @cached_property
     def depth(self) -> pl.DataFrame:
         """Each wrestler once, in the present class, with the strongest claims to start first."""
-        seen = from_each_corner(self.games).join(self.wrestlers.select("node", *PLACE), "node")
+        seen = appearances(self.games.table.filter(self.games.selected))
+        seen = seen.join(self.wrestlers.select("node", *PLACE), "node")
         seen = seen.with_columns(against=schools_of(self.games).gather(seen["opponent"]))
         outing, size = ["school", "date", "event"], len(self.weights)
         weights, wrestlers = pl.n_unique("division"), pl.n_unique("node")

@@ -75,21 +75,20 @@ def _points(
     """For each batch of runs, the points by part, entrant and run."""
     _, plan, odds = tournament
     byes, dealt = _bye_points(plan), scoring.grades(odds.scorelines.table)
-    to_come = [step for step in plan.steps if isinstance(step, Match)]
     # A walkover has no bout, and scores as a forfeit.
     over = [(match, real[own[-1].row] if own else scoring.FALL) for match, own in plan.over]
     for batch in simulate(plan, odds, runs, random):
         slots, run = batch.runs.slots, np.arange(batch.count)
         advancement, placement, bonus = points = np.zeros((len(PARTS), plan.entrants, batch.count))
-        played = zip(to_come, (dealt[bout.scoreline] for bout in batch.bouts()), strict=True)
+        played = ((match, dealt[scoreline]) for match, scoreline in batch.scorelines())
         for match, grade in chain(over, played):
             winner = slots[match.winner]
             for_byes = np.where(winner == slots[match.first], byes[match.first], byes[match.second])
             advancement[winner, run] += ADVANCEMENT.get(match.round, 0) + for_byes
             bonus[winner, run] += scoring.BONUS[grade]
-        for placed, worth in zip(batch.placings(), scoring.PLACEMENT, strict=True):
+        for placed, worth in zip(plan.placings, scoring.PLACEMENT, strict=True):
             if placed is not None:
-                placement[placed, run] = worth
+                placement[slots[placed], run] = worth
         yield points
 
 

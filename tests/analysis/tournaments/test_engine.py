@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import ndtr, ndtri
 
-from graphrank.analysis.tournaments import baseball, wrestling
-from graphrank.analysis.tournaments.engine import Tally, simulate
+from graphrank.analysis.tournaments import ncaa
+from graphrank.analysis.tournaments.engine import chances_to_reach, simulate
 from graphrank.analysis.tournaments.formats import Format, Match, Played
 from graphrank.analysis.tournaments.groups import PAIRINGS, add_groups
 from graphrank.analysis.tournaments.knockout import add_knockout, seed_lines, seeded
@@ -38,10 +38,13 @@ def odds_of(beats, at_home=None, *, variance=0.0, draw=0.0):
 
 
 def chances_of(plan, odds, runs=20_000):
-    tally = Tally(plan, odds)
-    for batch in simulate(plan, odds, runs, np.random.default_rng(0)):
-        tally.add(batch.runs)
-    return tally.chances()
+    return chances_to_reach(plan, odds, runs, np.random.default_rng(0))
+
+
+def bouts_of(batch):
+    """The round of each game, and its winner and its loser in each run."""
+    slots = batch.runs.slots
+    return [(match.round, *slots[list(match.places)]) for match, _ in batch.scorelines()]
 
 
 def knockout(seeds, hosted=False, **terms):
@@ -132,14 +135,14 @@ def test_the_better_seed_has_four_of_seven_at_home():
 def test_a_double_elimination_group():
     beats = np.full((4, 4), 0.5)
     beats[0, 1:], beats[1:, 0] = 0.6, 0.4
-    plan = baseball.championship(np.array([[0, 1, 2, 3]]), np.array([0]))
+    plan = ncaa.baseball(np.array([[0, 1, 2, 3]]), np.array([0]))
     chances = chances_of(plan, odds_of(beats), 100_000)["super_regional"]
     assert chances == pytest.approx([0.406080, 0.201720, 0.201720, 0.190480], abs=0.004)
 
 
 def test_only_hosts_have_home_advantage_and_not_at_the_world_series():
     regionals, even = np.arange(64).reshape(16, 4), np.full((64, 64), 0.5)
-    plan, odds = baseball.championship(regionals, regionals[:, 1]), odds_of(even, even * 2)
+    plan, odds = ncaa.baseball(regionals, regionals[:, 1]), odds_of(even, even * 2)
     chances = chances_of(plan, odds)
     assert np.flatnonzero(chances["super_regional"] > 0.001).tolist() == list(range(1, 64, 4))
     assert chances["champion"][1::8] == pytest.approx(1 / 8, abs=0.01)
@@ -148,7 +151,7 @@ def test_only_hosts_have_home_advantage_and_not_at_the_world_series():
 
 
 def test_when_seeds_hold_the_top_eight_wrestlers_place_in_order():
-    plan, odds = wrestling.championship(range(1, 34)), odds_of(by_order(33))
+    plan, odds = ncaa.wrestling(range(1, 34)), odds_of(by_order(33))
     bouts = {}
     for pick in likeliest(plan, odds):
         bouts.setdefault(pick.round, []).append((pick.winner + 1, pick.loser + 1))
@@ -157,15 +160,15 @@ def test_when_seeds_hold_the_top_eight_wrestlers_place_in_order():
     assert bouts["consolation_2"][0] == (15, 17)
     assert bouts["consolation_semifinal"] == [(3, 5), (4, 6)]
     (batch,) = simulate(plan, odds, 3, np.random.default_rng(0))
-    assert np.transpose(batch.placings()).tolist() == [list(range(8))] * 3
-    in_last_run = [(bout.round, bout.winner[2] + 1, bout.loser[2] + 1) for bout in batch.bouts()]
+    assert batch.runs.slots[plan.placings].T.tolist() == [list(range(8))] * 3
+    in_last_run = [(name, winner[2] + 1, loser[2] + 1) for name, winner, loser in bouts_of(batch)]
     assert in_last_run == [(name, *pair) for name, pairs in bouts.items() for pair in pairs]
     assert len(in_last_run) == 64
 
 
 @pytest.mark.parametrize("size", [2, 5, 12, 33, 48])
 def test_all_american_chances_fill_the_podium(size):
-    plan = wrestling.championship(range(1, size + 1))
+    plan = ncaa.wrestling(range(1, size + 1))
     chances = chances_of(plan, odds_of(random_chances(size, 1), variance=0.2), 2_000)
     assert chances["all_american"].sum() == pytest.approx(min(size, 8))
     assert (chances["all_american"] >= chances["champion"]).all()
@@ -182,8 +185,8 @@ def test_groups_fill_each_round_and_keep_their_members_apart_at_first(count, adv
     assert totals[-2:] == [2, 1]
     (batch,) = simulate(plan, odds, 2_000, np.random.default_rng(0))
     first_round = next(step.round for step in plan.steps if isinstance(step, Match))
-    for bout in batch.bouts():
-        assert bout.round != first_round or (bout.winner % count != bout.loser % count).all()
+    for name, winner, loser in bouts_of(batch):
+        assert name != first_round or (winner % count != loser % count).all()
 
 
 def test_the_best_thirds_go_on():
@@ -253,12 +256,12 @@ def test_a_game_that_the_bracket_lacks_is_given_back():
 )
 def test_any_start_of_a_real_run_can_be_entered(style, size, seed, data):
     def new_plan():
-        return (knockout if style == "knockout" else wrestling.championship)(range(1, size + 1))
+        return (knockout if style == "knockout" else ncaa.wrestling)(range(1, size + 1))
 
     odds, plan = odds_of(random_chances(size, seed)), new_plan()
     (batch,) = simulate(new_plan(), odds, 1, np.random.default_rng(seed))
-    (champion,) = batch.placings()[0]
-    games = played(*((bout.winner[0], bout.loser[0]) for bout in batch.bouts()))
+    (champion,) = batch.runs.slots[batch.plan.placings[0]]
+    games = played(*((winner[0], loser[0]) for _, winner, loser in bouts_of(batch)))
     count = data.draw(st.integers(0, len(games)))
     assert enter(plan, games[:count]) == []
     chances = chances_of(plan, odds, 50)["champion"]

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import graphrank
-from graphrank.analysis.tournaments.decision_tree import Edge, by_victories, verdicts
+from graphrank.analysis.tournaments.committee import Edge, by_victories, verdicts
 from graphrank.analysis.tournaments.resumes import resumes
 from graphrank.analysis.tournaments.starts import postseason_start
 from graphrank.core.errors import InputError
