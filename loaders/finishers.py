@@ -132,7 +132,7 @@ def read(sheet: Sheet) -> Listing:
     # Two rows for each game are an ordinary game, whose scores and site tell something.
     if reading.by != "score" or entries.select(RANK.count().over(RACE).max()).item() != 2:
         entries = entries.drop("first_score", "site")
-    entries = races.told_apart(entries).drop("^(key|class) .*$", "victor")
+    entries = entries.drop("^(key|class) .*$", "victor")
     used = sorted({reading.name, reading.order, *(at for at in places.values() if at is not None)})
     return Listing(
         races.pairings(entries, sheet.origin.name),

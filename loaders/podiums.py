@@ -79,7 +79,7 @@ def read(sheet: Sheet) -> Listing:
         for name, figure in finishers
     ).collect()
     entries = races.ranked(entries, order).drop("first_score")
-    return Listing(races.pairings(races.told_apart(entries), sheet.origin.name), "either", "Player")
+    return Listing(races.pairings(entries, sheet.origin.name), "either", "Player")
 
 
 LAYOUT = Layout("finishing orders, a race to a row", recognises, read, joint=False)

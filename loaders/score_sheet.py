@@ -68,7 +68,7 @@ def read(sheet: Sheet) -> Listing:
     entries = races.ranked(pl.concat(parts).collect(), "time or number")
     if not _lowest_wins(sheet, entries, places):
         entries = entries.with_columns(-RANK)
-    entries = races.told_apart(entries.drop("first_score", "victor"))
+    entries = entries.drop("first_score", "victor")
     return Listing(races.pairings(entries, sheet.origin.name), "either", "Player")
 
 

@@ -20,6 +20,7 @@ from graphrank.analysis.forecast.fixtures import (
 from graphrank.analysis.forecast.scores import Wagers
 from graphrank.analysis.players import asked_of_players
 from graphrank.analysis.tournaments.kaggle import every_pair, submission
+from graphrank.api.reading import read
 from graphrank.api.sources import Keywords, Source, gather
 from graphrank.core.choosing import one_season
 from graphrank.core.errors import InputError, UsageError
@@ -30,7 +31,6 @@ from graphrank.ratings.spec import parse_method
 from graphrank.ratings.table import DEFAULT_METHOD
 from graphrank.reading.formats import Tables
 from graphrank.reading.lists import Listing, read_list, read_sample
-from graphrank.reading.results import read
 
 
 def predict(

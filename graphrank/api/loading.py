@@ -315,10 +315,8 @@ def _chosen(
     listings: Listings, chosen: Narrowing, pairs: pl.DataFrame, keywords: Reading, several: bool
 ) -> Listings | None:
     """The rows that the roster keeps, in the season and division asked for; None without any."""
-    if (roster := keywords.get("roster")) is not None or keywords.get("only_roster"):
-        listings = placed_by_roster(
-            listings, roster, pairs, only=keywords.get("only_roster", False)
-        )
+    if keywords.get("roster") is not None or keywords.get("only_roster"):
+        listings = placed_by_roster(listings, pairs, keywords)
     try:
         pools = choose_pools(_pools(listings), chosen | {"competition": None})
     except InputError:

@@ -6,6 +6,7 @@ from typing import Unpack
 
 from graphrank.api.sources import check_keywords
 from graphrank.core.games import Games
+from graphrank.core.narrowing import Narrowing
 from graphrank.reading import results
 from graphrank.reading.formats import Tables
 from graphrank.reading.keywords import Reading
@@ -52,6 +53,5 @@ def read(
         True
     """
     check_keywords(keywords, Reading)
-    return results.read(
-        source, competition=competition, season=season, division=division, **keywords
-    )
+    named = Narrowing(competition=competition, season=season, division=division)
+    return results.read(source, named, keywords)

@@ -13,6 +13,7 @@ from graphrank.analysis.seasons.playing_out import Season
 from graphrank.analysis.seasons.prospects import at_stake, prospects
 from graphrank.analysis.seasons.standings import standings
 from graphrank.analysis.uncertainty.beliefs import history_for
+from graphrank.api.reading import read
 from graphrank.api.sources import RuledKeywords, Source, check_keywords, ruled
 from graphrank.core.errors import UsageError
 from graphrank.core.games import Games
@@ -20,7 +21,6 @@ from graphrank.core.narrowing import as_date, pools_of
 from graphrank.core.options import Count, Option, Positive, pairs
 from graphrank.numerics.streams import seeded
 from graphrank.reading.formats import Tables
-from graphrank.reading.results import read
 from graphrank.rules.files import listed_conferences
 from graphrank.rules.keys import KEYS, Tiebreaks, overriding
 

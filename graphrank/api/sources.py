@@ -96,7 +96,7 @@ def gather(
     else:
         from graphrank.reading.results import read
 
-        games = read(source, competition=narrowing.get("competition"), **reading)
+        games = read(source, {"competition": narrowing.get("competition")}, cast(Reading, reading))
     games = with_rules(games, rules)
     if narrowing.get("conference") is not None:
         games = ruled_conferences(games)

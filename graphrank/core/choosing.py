@@ -119,9 +119,7 @@ def _shared_pools(
     )
     for other in others:
         shared = shared.join(other, ["entry", *POOL])
-    dated = games.competitors.select(SEASON)[games.table["winner"]].hstack([games.table["date"]])
-    spans = dated.group_by(SEASON).agg(opening=pl.min("date"), closing=pl.max("date"))
-    shared = shared.join(spans, SEASON, "left").sort(*sides)
+    shared = shared.join(games.spans(), SEASON, "left").sort(*sides)
     said = stated[shared["entry"]]
     played = _played_before(games, shared.select(*sides), said["date"])
     moved = competes_elsewhere(games)[shared.select(*sides).to_numpy()]

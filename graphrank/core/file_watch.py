@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -55,14 +55,10 @@ class FileWatch:
 
     def _states(self) -> dict[Path, State]:
         states = {}
-        for file in self._files():
-            with suppress(OSError):  # whoever reads it will say why not
-                found = file.stat()
-                states[file] = found.st_size, found.st_mtime_ns, found.st_ctime_ns
-        return states
-
-    def _files(self) -> Iterator[Path]:
         for path in self._paths:
             # Editors keep their drafts and locks under such names.
-            inside = path.rglob("[!.~]*") if path.is_dir() else [path]
-            yield from filter(Path.is_file, inside)
+            for file in filter(Path.is_file, path.rglob("[!.~]*") if path.is_dir() else [path]):
+                with suppress(OSError):  # whoever reads it will say why not
+                    found = file.stat()
+                    states[file] = found.st_size, found.st_mtime_ns, found.st_ctime_ns
+        return states

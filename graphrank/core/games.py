@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import datetime
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -111,13 +112,11 @@ def conform(frame: pl.DataFrame, schema: Schema) -> pl.DataFrame:
 
 def winner_first(name: str) -> str:
     """A column of played games, as it is called among fixtures."""
-    side, mark, figure = name.partition("_")
-    return {"winner": "first", "loser": "second"}.get(side, side) + mark + figure
+    return re.sub("^loser(?=_|$)", "second", re.sub("^winner(?=_|$)", "first", name))
 
 
 def first_as_winner(name: str) -> str:
-    side, mark, figure = name.partition("_")
-    return {"first": "winner", "second": "loser"}.get(side, side) + mark + figure
+    return re.sub("^second(?=_|$)", "loser", re.sub("^first(?=_|$)", "winner", name))
 
 
 def turned(rows: pl.DataFrame, which: pl.Series) -> pl.DataFrame:
@@ -141,15 +140,9 @@ def optional(rows: pl.DataFrame, name: str, dtype: type[pl.DataType] = pl.Null) 
     return pl.col(name) if name in rows.columns else pl.lit(None, dtype).alias(name)
 
 
-def normalized(text: pl.Expr, form: Literal["NFC", "NFKC"]) -> pl.Expr:
-    """In this Unicode form. ASCII is in every form, and is spared the slow check."""
-    other = pl.when(text.str.len_bytes() != text.str.len_chars()).then(text)
-    return other.str.normalize(form).fill_null(text)
-
-
 def folded(names: pl.Expr) -> pl.Expr:
     """The form in which names that differ only in case, spacing or Unicode form are equal."""
-    spaced = normalized(names, "NFKC").str.replace_all(r"\s\s+|[^\S ]", " ").str.strip_chars()
+    spaced = names.str.normalize("NFKC").str.replace_all(r"\s\s+|[^\S ]", " ").str.strip_chars()
     return spaced.str.replace_all("[\u2018\u2019]", "'").str.to_lowercase()
 
 
@@ -200,23 +193,26 @@ class Games:
 
     def _middles(self) -> dict[Season, datetime.date | None]:
         """The median date of each season's games, played or not."""
-        seasons = self.competitors.select(season=pl.struct(POOL[:2]))
-        middles = dict.fromkeys(seasons.unique().unnest("season").rows())
-        if len(middles) > 1:
-            numbered = seasons.with_columns(number=pl.col("season").rank("dense"))
-            days = pl.concat(
-                frame.select("date", numbered["number"].gather(frame[side]))
-                for frame, side in ((self.table, "winner"), (self.fixtures, "first"))
-            )
-            found = days.group_by("number").agg(pl.median("date").cast(pl.Date))
-            named = numbered.unique("number").join(found, "number").unnest("season")
-            middles |= {row[:2]: row[-1] for row in named.rows()}
-        return middles
+        seasons = self.competitors.select(POOL[:2]).unique().sort(POOL[:2]).rows()
+        if len(seasons) < 2:
+            return dict.fromkeys(seasons)
+        number = self.competitors.select(number=pl.struct(POOL[:2]).rank("dense"))["number"]
+        days = pl.concat(
+            frame.select("date", number.gather(frame[side]))
+            for frame, side in ((self.table, "winner"), (self.fixtures, "first"))
+        )
+        found = dict(days.group_by("number").agg(pl.median("date").cast(pl.Date)).rows())
+        return {season: found.get(place) for place, season in enumerate(seasons, 1)}
 
     def in_order(self, pools: Iterable[Pool]) -> list[Pool]:
         """These pools of the games, each competition's from its earliest season."""
         place = {season: number for number, season in enumerate(self.seasons)}
         return sorted(pools, key=lambda pool: (place.get(pool[:2], 0), pool))
+
+    def spans(self) -> pl.DataFrame:
+        """The `opening` and `closing` day of each competition's season that has a played game."""
+        days = self.competitors.select(POOL[:2])[self.table["winner"]].hstack([self.table["date"]])
+        return days.group_by(POOL[:2]).agg(opening=pl.min("date"), closing=pl.max("date"))
 
     def among(self, rows: np.ndarray) -> Games:
         """These rows of `competitors`, in this order, with what involves only them."""

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -35,25 +37,11 @@ class Graph:
     games: Games | None = None
 
     @classmethod
-    def from_arrays(
-        cls,
-        size: int,
-        winner: Ints,
-        loser: Ints,
-        *,
-        drawn: Bools | None = None,
-        weight: Floats | None = None,
-        site: Ints | None = None,
-    ) -> Graph:
+    def from_arrays(cls, size: int, winner: Ints, loser: Ints, **columns: Any) -> Graph:
+        """Decided games of weight 1 on neutral ground, unless `drawn`, `weight` or `site` say."""
         count = len(winner)
-        return cls(
-            size,
-            winner,
-            loser,
-            np.zeros(count, bool) if drawn is None else drawn,
-            np.ones(count) if weight is None else weight,
-            np.zeros(count, np.int8) if site is None else site,
-        )
+        plain = np.zeros(count, bool), np.ones(count), np.zeros(count, np.int8)
+        return replace(cls(size, winner, loser, *plain), **columns)
 
     @classmethod
     def of(cls, games: Games) -> Graph:
@@ -114,7 +102,7 @@ class Graph:
     @cached_property
     def balance(self) -> Floats:
         """Weighted wins less losses."""
-        return self.net(np.where(self.drawn, 0, self.weight) if self.drawn.any() else self.weight)
+        return self.net(self.weight * ~self.drawn)
 
     @cached_property
     def record(self) -> dict[str, Ints]:
@@ -129,8 +117,6 @@ class Graph:
     def credits(self, worth: Floats) -> tuple[Ints, Ints, Floats]:
         """Who earns how much from whom: the winner all of a game's worth, or each side half."""
         draws = np.flatnonzero(self.drawn)
-        if not len(draws):
-            return self.winner, self.loser, worth
         return (
             np.concatenate([self.winner, self.loser[draws]]),
             np.concatenate([self.loser, self.winner[draws]]),
@@ -168,8 +154,6 @@ class Graph:
 
 def number_by_size(labels: Ints) -> Ints:
     """Renumber groups from 1, largest first; equal sizes go by their first member."""
-    if not labels.any():
-        return np.ones(len(labels), np.int64)
     _, first, group, sizes = np.unique_all(labels)
     return np.argsort(np.lexsort((first, -sizes)))[group] + 1
 
@@ -187,33 +171,18 @@ def in_play(games: Games) -> Games:
 
 def pool_graphs(games: Games) -> Iterator[tuple[Pool, slice, Graph]]:
     """Each selected pool with its rows of `competitors` and its graph. Pass `in_play(games)`."""
-    spans = (
-        games.competitors.with_row_index("row")
-        .group_by(POOL, maintain_order=True)
-        .agg(pl.col("selected").first(), start=pl.col("row").first(), size=pl.len())
-    )
-    starts = spans["start"].to_numpy().astype(np.int32)
-    counts = np.bincount(
-        np.repeat(np.arange(len(starts)), spans["size"])[games.table["winner"].to_numpy()],
-        minlength=len(starts),
-    )
-    offset = pl.Series(np.repeat(starts, counts))
-    table = games.table.with_columns(pl.col(side) - offset for side in SIDES)
-    for (*pool, selected, start, size), end, count in zip(
-        spans.rows(), np.cumsum(counts).tolist(), counts.tolist(), strict=True
-    ):
-        if not selected:
+    pool_of = games.competitors.select(pl.struct(POOL).rle_id()).to_series().to_numpy()
+    pools = np.arange(int(pool_of.max(initial=0)) + 2)
+    starts = pool_of.searchsorted(pools).astype(np.int32)
+    pool_of_game = pool_of[games.table["winner"].to_numpy()]
+    table = games.table.with_columns(pl.col(SIDES) - pl.Series(starts[pool_of_game]))
+    spans = (pairwise(ends.tolist()) for ends in (starts, pool_of_game.searchsorted(pools)))
+    for (start, end), (first, last) in zip(*spans, strict=True):
+        if not (own := games.competitors[start:end])["selected"].any():
             continue
         rankings = games.rankings
         if rankings.height:
-            rankings = rankings.with_columns(pl.col("competitor") - start).filter(
-                pl.col("competitor").is_between(0, size - 1)
-            )
-        part = Games(
-            games.competitors.slice(start, size),
-            table.slice(end - count, count),
-            games.fixtures.clear(),
-            rankings,
-            rules=games.rules,
-        )
-        yield Pool(*pool), slice(start, start + size), Graph.of(part)
+            rankings = rankings.filter(pl.col("competitor").is_between(start, end - 1))
+            rankings = rankings.with_columns(pl.col("competitor") - start)
+        part = Games(own, table[first:last], games.fixtures.clear(), rankings, rules=games.rules)
+        yield Pool(*(own[name][0] for name in POOL)), slice(start, end), Graph.of(part)

@@ -69,8 +69,6 @@ def as_date(value: str | datetime.date) -> datetime.date:
 
 def choose_pools(pools: Iterable[Pool], narrowing: Narrowing) -> list[Pool]:
     """The pools that match; an error that lists what there is when none does."""
-    if unknown := narrowing.keys() - Selecting.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
     chosen = list(pools)
     for index, part in enumerate(POOL):
         if (wanted := narrowing.get(part)) is not None:
@@ -114,11 +112,6 @@ def season_names(games: Games, among: Iterable[str]) -> list[str]:
     return sorted(names, key=natural_order) if len({pool[0] for pool in pools}) > 1 else names
 
 
-def window_of(games: Games, pools: Iterable[Pool], history: int) -> pl.Expr:
-    """True for the rows of `competitors` in these pools, and in their `with_history`."""
-    return in_pools(with_history(pools, games.in_order(pools_of(games)), history))
-
-
 def pools_of(games: Games, *, selected: bool = False) -> list[Pool]:
     competitors = games.competitors.filter("selected") if selected else games.competitors
     return [Pool(*row) for row in competitors.select(POOL).unique(maintain_order=True).rows()]
@@ -132,7 +125,7 @@ def in_pools(pools: Iterable[Pool]) -> pl.Expr:
 def select_pools(games: Games, pools: Collection[Pool], history: int = 0) -> Games:
     """Select these pools, keeping `history` earlier seasons beside them, unselected."""
     games = replace(games, competitors=games.competitors.with_columns(selected=in_pools(pools)))
-    return games.where(window_of(games, pools, history))
+    return games.where(in_pools(with_history(pools, games.in_order(pools_of(games)), history)))
 
 
 def narrow(games: Games, narrowing: Narrowing, history: int = 0) -> Games:
@@ -146,12 +139,9 @@ def narrow(games: Games, narrowing: Narrowing, history: int = 0) -> Games:
         if listed.filter(inside).is_empty():
             raise _not_found("conference", conference, sorted(set(listed["conference"]) - {None}))
         games = games.where(inside)
-    if (before := narrowing.get("before")) is not None:
-        games = _before(games, as_date(before))
-    return games
-
-
-def _before(games: Games, day: datetime.date) -> Games:
+    if (before := narrowing.get("before")) is None:
+        return games
+    day = as_date(before)
     if undated := games.table["date"].null_count():
         raise InputError(
             f"{undated:,} games have no date, so they cannot be put before or after {day}. "

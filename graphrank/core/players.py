@@ -62,12 +62,8 @@ def player_components(games: Games) -> Ints:
     return Graph.from_arrays(int(player.max()) + 1, first, second).components[:size]
 
 
-def partners_change(competitors: pl.DataFrame) -> bool:
-    """Whether some player is in two sides of one pool."""
-    members = competitors.select(*POOL, "members").drop_nulls("members").explode("members")
-    return bool(members.is_duplicated().any())
-
-
 def point_to_players(games: Games) -> None:
-    if partners_change(games.competitors):
+    """Say so if some player is in two sides of one pool."""
+    members = games.competitors.select(*POOL, "members").drop_nulls("members").explode("members")
+    if members.is_duplicated().any():
         inform("Partners change here. To rate them one by one, give %s.", option("players", True))

@@ -27,37 +27,26 @@ class _Work:
 
 
 class _Line:
-    """All the work under way in this process, and a thread that draws it while there is any."""
+    """All the work under way in this process, and how a thread draws it."""
 
     def __init__(self) -> None:
         self.turn = threading.RLock()
         self.work: list[_Work] = []  # the outermost first
         self.hushes = 0
-        self._is_ticking, self._silent_since = False, 0.0
+        self._silent_since = 0.0
         self._live: Live | None = None
-
-    def begin(self, work: _Work) -> None:
-        if not self.work:
-            self.clear()
-        self.work.append(work)
-        if not self._is_ticking:
-            self._is_ticking = True
-            threading.Thread(target=self._tick, daemon=True).start()
 
     def clear(self) -> None:
         if self._live is not None:
             self._live.stop()
         self._live, self._silent_since = None, time.monotonic()
 
-    def _tick(self) -> None:
+    def tick(self) -> None:
         while True:
             time.sleep(SECONDS_PER_FRAME)
             with self.turn:
-                if not self.work:
-                    self._is_ticking = False
-                    return
                 silence = time.monotonic() - self._silent_since
-                if not self.hushes and silence > SECONDS_BEFORE_SHOWING:
+                if self.work and not self.hushes and silence > SECONDS_BEFORE_SHOWING:
                     self._draw(silence)
 
     def _draw(self, silence: float) -> None:
@@ -85,6 +74,7 @@ class _Line:
 
 
 _line = _Line()
+_drawing = threading.Thread(target=_line.tick, daemon=True)
 
 
 @contextmanager
@@ -100,7 +90,11 @@ def progress(label: str, total: float | None = None) -> Iterator[Callable[[float
             work.done += amount
 
     with _line.turn:
-        _line.begin(work)
+        if not _line.work:
+            _line.clear()
+        _line.work.append(work)
+        if _drawing.ident is None:
+            _drawing.start()
     try:
         yield advance
     finally:

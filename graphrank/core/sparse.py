@@ -23,22 +23,14 @@ def square(size: int, rows: Ints, columns: Ints, values: Floats) -> coo_array:
 
 def summed(size: int, rows: Ints, columns: Ints, values: Floats) -> coo_array:
     """Like `square`, with one entry for each place, in order of row."""
-    if not (values == 1).all():
-        return square(size, rows, columns, values).tocsr().tocoo()
-    # The usual case, which numpy counts faster than scipy sums it (benchmarks/solvers.py).
-    places, counts = np.unique(_places(size, rows, columns), return_counts=True)
-    return square(size, *np.divmod(places, size), counts.astype(np.float64))
+    return square(size, rows, columns, values).tocsr().tocoo()
 
 
 def distinct_places(size: int, rows: Ints, columns: Ints) -> tuple[Ints, Ints, Ints]:
     """The distinct rows and columns in order, and which of them each entry has."""
-    places, place = np.unique(_places(size, rows, columns), return_inverse=True)
+    numbers = np.multiply(rows, size, dtype=np.int32 if size**2 < 2**31 else np.int64) + columns
+    places, place = np.unique(numbers, return_inverse=True)
     return *np.divmod(places.astype(np.intp), size), place
-
-
-def _places(size: int, rows: Ints, columns: Ints) -> Ints:
-    places: Ints = np.multiply(rows, size, dtype=np.int32 if size**2 < 2**31 else np.int64)
-    return places + columns
 
 
 def with_values(matrix: Matrix, values: Floats) -> Matrix:

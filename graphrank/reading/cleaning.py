@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from graphrank.core.errors import Answer, Undecided
-from graphrank.core.games import POOL
+from graphrank.core.games import POOL, optional
 from graphrank.core.notes import warn
 from graphrank.reading.dates import minute_of, read_dates
 from graphrank.reading.draft import WORD, Draft
@@ -64,7 +64,7 @@ def clean(
     pool = [*divisions(draft, labels), *seasons(draft, rows, listing.seasons, labels)]
     draft.cells = cells.with_columns(pool)
     entries, first, second = entries_of(draft, names, labels, listing.kind)
-    rows = rows.with_columns(first=first, second=second)
+    rows = rows.with_columns(first=first, second=second, own=listing.lead == "team")
     if "members" in entries.columns:
         sides, several = entries["name"], entries["members"].is_not_null().gather(first)
         if (copied := (sides.gather(first) == sides.gather(second)) & several).any():
@@ -106,7 +106,6 @@ def _one_row_a_game(rows: pl.DataFrame) -> pl.DataFrame:
 def _days(draft: Draft, listing: Listing, date_order: str | None) -> list[pl.Series]:
     """Each row's `date`, and its `order` within the day where that is not the file's."""
     order = draft.numbers("order", noun="place in the order") if "order" in draft else []
-    order = [column.alias("order") for column in order]
     if "date" not in draft:
         return order
     values, index = distinct(draft.cells.select("file", "date", "^season$"))
@@ -214,25 +213,22 @@ def _details(draft: Draft) -> list[pl.Series]:
 
 def _starters(draft: Draft) -> dict[str, pl.Series]:
     """Each side's starter. An id gives two spellings one name, and two namesakes two."""
-    roles = [f"{side}_starter" for side in SIDES]
-    if not any(role in draft for role in roles):
+    if not any(f"{side}_starter" in draft for side in SIDES):
         return {}
-
-    def both(ending: str) -> pl.Series:
-        blank = pl.repeat(None, draft.cells.height, dtype=pl.String, eager=True)
-        each = (role + ending for role in roles)
-        return pl.concat(draft.labels(own, code) if own in draft else blank for own in each)
-
     name, id_ = pl.col("name"), pl.col("id")
-    starters = pl.DataFrame({"name": both(""), "id": both("_id")}).with_columns(
-        name.replace(UNANNOUNCED, None)
+    starters = pl.concat(
+        draft.cells.with_columns(
+            name=code(optional(draft.cells, f"{side}_starter").cast(pl.String)),
+            id=code(optional(draft.cells, f"{side}_starter_id").cast(pl.String)),
+        ).select(name.replace(UNANNOUNCED, None), id_)
+        for side in SIDES
     )
     usual = name.drop_nulls().mode().sort().first().over(id_)
     starters = starters.with_columns(name=pl.when(id_.is_null()).then(name).otherwise(usual))
     is_shared = id_.drop_nulls().n_unique().over(name) > 1
     names = starters.select(pl.when(is_shared).then(name + " (" + id_ + ")").fill_null(name))
-    count = draft.cells.height
-    return dict(zip(roles, (names.to_series()[:count], names.to_series()[count:]), strict=True))
+    halves = names.to_series()[: draft.cells.height], names.to_series()[draft.cells.height :]
+    return {f"{side}_starter": half for side, half in zip(SIDES, halves, strict=True)}
 
 
 def _sites(draft: Draft) -> pl.Series:

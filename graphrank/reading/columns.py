@@ -6,12 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise, product
 
 from graphrank.reading import headings as h
-from graphrank.reading.candidates import CLEAR, ENOUGH, HEADED, Reading
 from graphrank.reading.evidence import (
+    CLEAR,
     DATE,
+    ENOUGH,
     FLAG_WORDS,
+    HEADED,
     YEAR,
     Column,
+    Reading,
     columns_of,
 )
 from graphrank.reading.layout import RESULTS, SIDES, Lead

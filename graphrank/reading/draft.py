@@ -68,15 +68,15 @@ class Draft:
         """Columns that spell their numbers alike, such as two sides' scores."""
         texts = pl.concat([self.cells[role].cast(pl.String).alias("text") for role in roles])
         if texts.cast(pl.UInt32, strict=False).null_count() == texts.null_count():
-            return [self.cells[role].cast(pl.Float64) for role in roles]
+            return self.cells.select(roles).cast(pl.Float64).get_columns()
         values, index = distinct(texts.to_frame())
         values = values.select(word=word(pl.col("text"))).with_columns(amount=read(WORD))
         amounts = values["amount"].set(values["amount"] < 0, None)
         unread = amounts.is_null() & ~values["word"].str.contains(none)
-        for role, rows in zip(roles, parts := np.split(index, len(roles)), strict=True):
+        for role, rows in (parts := [*zip(roles, np.split(index, len(roles)), strict=True)]):
             fault = f"'{{}}' is no {noun}: write a plain number, not below 0"
             self.refuse(unread.gather(rows), fault, role)
-        return [amounts.gather(rows) for rows in parts]
+        return [amounts.gather(rows).alias(role) for role, rows in parts]
 
     def flags(self, role: str, **more: bool) -> pl.Series:
         meaning = lookup(WORD, FLAGS | more, pl.Boolean)

@@ -1,19 +1,24 @@
-"""What the cells of a table's first rows show, whatever their headings."""
+"""What the cells of a table's first rows show, and the readings that earn points by it."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from operator import eq
-from typing import Self
+from typing import NamedTuple, Self
 
+from graphrank.reading import headings as h
+from graphrank.reading.layout import RESULTS, SIDES, Lead
 from graphrank.reading.scores import said
-from graphrank.reading.sheet import HEAD, Sheet
+from graphrank.reading.sheet import HEAD, Sheet, plain
 from graphrank.reading.values import BLANKS, FLAGS, WON_BY
 
 Signs = Sequence[int | None]  # for each row: 1 if the first side won, 0 for a draw, or -1
+# Points: for a usual heading, for enough evidence without one, and for a clear lead.
+HEADED, ENOUGH, CLEAR = 10, 3, 1.5
+Roles = dict[str, list["Column"]]  # several columns under `score` are the sets of a match
 FLAG_WORDS = {*FLAGS, "d", "draw", "tie", "w", "l", "win", "loss", "1.0", "0.0"}
 NUMBER, YEAR = r"[-+]?[\d.,]+", r"(?:1[89]|20)\d\d"
 DATE = (
@@ -125,3 +130,52 @@ def decides(one: Sequence[Column], other: Sequence[Column]) -> bool:
     rows = (zip(a.cells, b.cells, strict=True) for a, b in zip(one, other, strict=True))
     pairs = {pair for each in rows for pair in each if all(pair)}
     return len(pairs) == len(dict(pairs))
+
+
+class Outcome(NamedTuple):
+    """Columns that may tell who won."""
+
+    points: float
+    roles: Roles
+    signs: Signs
+
+    @property
+    def is_score(self) -> bool:
+        return bool(self.roles.keys() & {"first_score", "score"})
+
+    def agrees(self, other: "Outcome", least: int) -> bool:
+        rows = [a == b for a, b in zip(self.signs, other.signs, strict=False) if a and b]
+        return len(rows) >= least and all(rows)
+
+    def covers(self, other: "Outcome") -> bool:
+        """Whether the other adds nothing, as it tells the same results or fewer."""
+        rows = zip_longest(self.signs, other.signs, fillvalue=2)
+        return all(theirs in (ours, None) for ours, theirs in rows)
+
+
+class Reading(NamedTuple):
+    points: float
+    lead: Lead
+    sides: tuple[Column, Column]
+    marks: h.Marks
+    roles: Roles = {}  # noqa: RUF012
+    free: Sequence[Column] = ()
+    doubtful: Sequence[Outcome] = ()  # where no outcome is clear, those to offer
+
+    @property
+    def is_decided(self) -> bool:
+        return self.lead == "winner" or bool(self.roles.keys() & RESULTS)
+
+    @property
+    def has_outcome(self) -> bool:
+        return self.is_decided or any(each.points >= CLEAR for each in self.doubtful)
+
+    def called(self, column: Column) -> dict[str, str]:
+        """The side for each cell that repeats its heading, or the mark in that: team_i, or i."""
+        return {
+            cell: side
+            for side, own, marks in zip(SIDES, self.sides, self.marks[1:], strict=True)
+            for cell in (column.values if len(column.values) < 6 else ())
+            if {plain(cell), h.bare(plain(cell))} & ({own.key, *marks.split()} - {""})
+            and not (cell.isdecimal() and self.marks in h.MARKS)  # 1 may also be a flag
+        }

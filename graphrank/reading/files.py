@@ -72,7 +72,7 @@ def fetch(file: str) -> tuple[Origin, bytes]:
         note_input(sys.stdin.buffer)
         with hushed():  # it may be typed
             content = _unpacked(sys.stdin.buffer.read(MOST_BYTES + 1), name)
-        return _piped(name, content), content
+        return Origin(name, lambda: f"input#{digest(content)}"), content
     path = Path(file)
     try:
         check_size(path.stat().st_size, file)
@@ -85,14 +85,9 @@ def fetch(file: str) -> tuple[Origin, bytes]:
         raise InputError(f"{file} cannot be opened: {cause}. Check its name.") from None
     content = _unpacked(content, file)
     if not path.is_file():
-        return _piped(file, content), content
+        return Origin(file, lambda: f"input#{digest(content)}"), content
     source = f"{path.name}#{digest(bytes(path.parent.resolve()))}"
     return Origin(file, lambda: source, path), content
-
-
-def _piped(name: str, content: bytes) -> Origin:
-    source = f"input#{digest(content)}"
-    return Origin(name, lambda: source)
 
 
 def check_size(size: int, name: str) -> None:

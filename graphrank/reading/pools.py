@@ -29,15 +29,14 @@ LEAST_GAMES = 3  # that the members of a division average, if only the cells sho
 YOUTH = r"(?i)\b(?:u|under)[- ]?(\d\d?)s?\b"
 
 
-def gender_in(names: pl.Expr) -> pl.Expr:
+def gender_of(name: str) -> str | None:
     """Women or Men, where the name of an event, a file or a sheet says so."""
+    form = r"(?i)(?<![^\W\d_])({})s?(?![^\W\d_])"
+    return next((g for g, words in GENDERS.items() if re.search(form.format(words), name)), None)
 
-    def gender(name: str) -> str | None:
-        form = r"(?i)(?<![^\W\d_])({})s?(?![^\W\d_])"
-        found = (each for each, words in GENDERS.items() if re.search(form.format(words), name))
-        return next(found, None)
 
-    return mended(names, gender, "")
+def gender_in(names: pl.Expr) -> pl.Expr:
+    return mended(names, gender_of, "")
 
 
 def _by_tab(draft: Draft, pattern: str) -> dict[str, object]:
@@ -52,12 +51,12 @@ def divisions(draft: Draft, labels: Mapping[str, str | None]) -> list[pl.Series]
         note = "Nobody plays across column %s, so it holds divisions. %s would join them."
         inform(note, role.removeprefix("class "), option("columns", {"division": ""}))
         draft.cells = draft.cells.with_columns(division=role)
-    names = pl.DataFrame([(of.tab, of.stem) for of in origins.values()], ["a", "b"], orient="row")
     # A file's name counts only beside another's, for one file alone is its own competition.
-    stems = pl.when(gender_in(pl.col("b")).n_unique() > 1).then(gender_in(pl.col("b")))
-    names = names.select(gender=gender_in(pl.col("a")).fill_null(stems))
-    named = zip(origins, names["gender"], strict=True)
-    genders = {str(file): name for file, name in named if name and "competition" not in draft}
+    mixed = len({gender_of(of.stem) for of in origins.values()}) > 1
+    named = {file: gender_of(of.tab) or gender_of(of.stem * mixed) for file, of in origins.items()}
+    genders = {
+        str(file): name for file, name in named.items() if name and "competition" not in draft
+    }
     tabs = {} if "division" in draft else _by_tab(draft, DIVISION_TAB)
     roles = [role for role in ("gender", "title", "age_group", "division") if role in draft]
     if not (roles or genders or tabs):

@@ -7,8 +7,7 @@ from itertools import starmap
 from graphrank.core.errors import Answer, InputError, Undecided
 from graphrank.core.interface import option
 from graphrank.reading import headings as h
-from graphrank.reading.candidates import HEADED, Reading
-from graphrank.reading.evidence import Column
+from graphrank.reading.evidence import HEADED, Column, Reading
 from graphrank.reading.layout import RESULTS
 from graphrank.reading.sheet import Sheet
 

@@ -81,7 +81,12 @@ def pairings(entries: pl.DataFrame, file_name: str) -> pl.LazyFrame:
     named first_X are a finisher's own, and the others are the race's.
     """
     name, problem = pl.col("name"), pl.col("problem")
-    entries = entries.with_columns(label(name))
+    # Each race gets a date, event and round of its own, by which ratings know its games.
+    nth = RACE.rank("dense").over([pl.col(role).fill_null("") for role in OF_A_RACE])
+    again = pl.concat_str(pl.col("round"), pl.format("({})", nth), separator=" ", ignore_nulls=True)
+    entries = entries.with_columns(
+        label(name), round=pl.when(nth > 1).then(again).otherwise("round")
+    )
     # Without a name, a row that has no place or no race to belong to is a footer.
     entries = entries.filter(name.is_not_null() | (RANK.is_not_null() & (pl.len().over(RACE) > 1)))
     twice = RANK.is_not_null() & (RANK.count().over(RACE, folded(name)) > 1)
@@ -139,11 +144,3 @@ def _check_size(finishers: pl.DataFrame, file_name: str) -> None:
             f"The races of {file_name} have {pairs:,} pairs of finishers, past the limit of "
             f"{MOST_PAIRS:,}. Keep fewer races, or fewer finishers of each."
         )
-
-
-def told_apart(entries: pl.DataFrame) -> pl.DataFrame:
-    """Give each race a date, event and round of its own, by which ratings know its games."""
-    alike = [pl.col(role).fill_null("") for role in OF_A_RACE]
-    nth = RACE.rank("dense").over(alike)
-    again = pl.concat_str(pl.col("round"), pl.format("({})", nth), separator=" ", ignore_nulls=True)
-    return entries.with_columns(round=pl.when(nth > 1).then(again).otherwise("round"))

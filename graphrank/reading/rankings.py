@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import polars as pl
 
-from graphrank.core.games import RANKINGS, Games, conform
+from graphrank.core.games import RANKINGS, Games, conform, optional
 from graphrank.core.narrowing import as_date
 from graphrank.core.notes import inform, warn
 from graphrank.core.words import counted, listed
@@ -20,7 +20,7 @@ from graphrank.reading.march_madness import FIRST_WOMENS_ID, day_zero
 from graphrank.reading.problems import Problems
 from graphrank.reading.sheet import Sheet
 from graphrank.reading.side_tables import WHO, labels, matched, named_columns, side_sheets
-from graphrank.reading.values import each_value, number, word
+from graphrank.reading.values import distinct, each_value, number, word
 
 COLUMNS = {
     "rank": "rank ordinalrank ranking position place pos seed rk",
@@ -118,18 +118,14 @@ def with_ranks(
     games: Games, rows: pl.DataFrame, problems: Problems, order: str | None = None
 ) -> Games:
     """Add ranks that are given as text; a later one for the same system and day overrules."""
-    if "date" not in rows.columns:
-        rows = rows.with_columns(date=pl.lit(None, pl.String))
-    written = rows.select("file", "date").unique()
-    days = read_dates(written, problems.origins, order)
-    written = written.with_columns(
-        on=days["date"], undatable=days["written"] & days["date"].is_null()
-    )
-    text = each_value(rows["rank"], lambda rank: word(rank).replace(UNRANKED, None))
-    rows = rows.join(written, ["file", "date"], nulls_equal=True, maintain_order="left")
+    rows = rows.with_columns(optional(rows, "date", pl.String))
+    written, index = distinct(rows.select("file", "date"))
+    days = read_dates(written, problems.origins, order)[index]
     rows = rows.with_columns(
-        text=text, value=each_value(text, lambda rank: number(rank.str.strip_chars("#t=-.() ")))
-    )
+        on=days["date"],
+        undatable=days["written"] & days["date"].is_null(),
+        text=word(pl.col("rank")).replace(UNRANKED, None),
+    ).with_columns(value=number(pl.col("text").str.strip_chars("#t=-.() ")))
     nameless = pl.all_horizontal(pl.col(c).is_null() for c in ("name", "id") if c in rows.columns)
     if (cut := rows.filter(nameless, pl.col("text").is_null(), pl.col("on").is_not_null())).height:
         warn("Passed over a line with no name and no rank (%s).", problems.places(cut))
@@ -163,13 +159,9 @@ def _in_season(ranks: pl.DataFrame, games: Games) -> pl.DataFrame:
     seasons = games.competitors.select("competition", "season")
     if not ranks["season"].has_nulls() or seasons["season"].n_unique() == 1:
         return ranks
-    days = seasons[games.table["winner"]].with_columns(games.table["date"])
-    spans = days.group_by("competition", "season").agg(
-        start=pl.col("date").min(), end=pl.col("date").max()
-    )
-    spans = seasons.join(spans, seasons.columns, "left", maintain_order="left")
+    spans = seasons.join(games.spans(), seasons.columns, "left", maintain_order="left")
     date = pl.col("date")
-    gap = pl.max_horizontal(pl.col("start") - date, date - pl.col("end"))
+    gap = pl.max_horizontal(pl.col("opening") - date, date - pl.col("closing"))
     latest = pl.col("season") == pl.col("season").max().over("competition")
     own = spans.with_columns(latest=latest)[ranks["competitor"]].drop("season")
     nearest = (gap == gap.min().over("entry", "competition")) & (gap <= FARTHEST)

@@ -12,10 +12,9 @@ from graphrank.core.errors import InputError, did_you_mean
 from graphrank.core.interface import option
 from graphrank.core.notes import inform, warn
 from graphrank.core.words import listed
-from graphrank.reading.candidates import Reading
 from graphrank.reading.columns import readings
 from graphrank.reading.delimited import spaced
-from graphrank.reading.evidence import DATE, Column, columns_of
+from graphrank.reading.evidence import DATE, Column, Reading, columns_of
 from graphrank.reading.formats import Tables, is_folder
 from graphrank.reading.headings import MARKS
 from graphrank.reading.layout import Layout, Listing

@@ -5,11 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 
 from graphrank.reading import headings as h
-from graphrank.reading.candidates import CLEAR, ENOUGH, HEADED, Outcome, Reading, Roles
 from graphrank.reading.evidence import (
+    CLEAR,
+    ENOUGH,
     FLAG_WORDS,
+    HEADED,
     PAIRED,
     Column,
+    Outcome,
+    Reading,
+    Roles,
     sign_of,
 )
 from graphrank.reading.layout import RESULTS, SIDES

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, takewhile
+from itertools import islice
+from os.path import commonprefix
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 import polars as pl
 
@@ -28,7 +29,7 @@ from graphrank.reading.layout import candidates
 from graphrank.reading.problems import Problems
 from graphrank.reading.rankings import apply_rankings, with_ranks
 from graphrank.reading.recognition import Files, listings, recognised
-from graphrank.reading.roster import apply_roster, no_roster
+from graphrank.reading.roster import apply_roster
 from graphrank.reading.summary import one_game, sizes, summary
 
 MOST_ANSWERS, DEPTH = 4, 3  # offered, and questions that may follow the first
@@ -42,17 +43,9 @@ class Read:
     stem: str | None  # the competition that is named for the files, as nothing else names it
 
 
-def read(
-    source: Tables,
-    *,
-    competition: str | None = None,
-    season: str | int | None = None,
-    division: str | int | None = None,
-    **keywords: Unpack[Reading],
-) -> Games:
-    """`competition`, `season` and `division` label the data that has no such column."""
+def read(source: Tables, named: Narrowing, keywords: Reading) -> Games:
+    """The parts of a pool that are `named` label the data that has no such column."""
     pairs = read_aliases(keywords.get("aliases"))
-    named = Narrowing(competition=competition, season=season, division=division)
     return with_sides(read_listings(source, named, pairs, keywords).games, pairs, keywords)
 
 
@@ -113,9 +106,7 @@ def _read(
     for chosen, listing in listings(found):
         if listing.rankings is not None:
             ranks.append(listing.rankings.collect())
-        part = clean(listing, labels, order, problems)
-        rows = part.rows.with_columns(own=pl.lit(listing.lead == "team"))
-        parts.append((chosen.description, part._replace(rows=rows)))
+        parts.append((chosen.description, clean(listing, labels, order, problems)))
         readings[chosen.description] = listing.columns
     listed = assemble(parts, pairs, problems)
     combined = combine(listed, pairs)
@@ -138,11 +129,8 @@ def _read(
 
 def with_sides(games: Games, pairs: pl.DataFrame, keywords: Reading) -> Games:
     """Apply the roster and the rankings, respelt by `pairs`, to games that already are."""
-    only = keywords.get("only_roster", False)
-    if (roster := keywords.get("roster")) is not None:
-        games = apply_roster(games, roster, pairs, only=only)
-    elif only:
-        raise no_roster()
+    if keywords.get("roster") is not None or keywords.get("only_roster"):
+        games = apply_roster(games, pairs, keywords)
     if (rankings := keywords.get("rankings")) is not None:
         games = apply_rankings(games, rankings, pairs, keywords)
     return games
@@ -156,8 +144,7 @@ def _common_name(source: Tables, origins: Iterable[Origin]) -> str:
     stems = {origin.stem: origin.path for origin in origins}
     if len(stems) == 1:
         return next(iter(stems))
-    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*stems, strict=False))
-    shared = "".join(letters[0] for letters in alike).rstrip("0123456789-_. ")
+    shared = commonprefix([*stems]).rstrip("0123456789-_. ")  # noqa: RUF071
     folders = {path.resolve().parent.name for path in stems.values() if path}
     if len(shared) > 1 or len(folders) != 1:
         return shared or "games"

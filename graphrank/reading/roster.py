@@ -13,6 +13,7 @@ from graphrank.core.words import counted
 from graphrank.merging.combining import combine
 from graphrank.merging.listings import Listings, as_games
 from graphrank.reading.formats import Tables
+from graphrank.reading.keywords import Reading
 from graphrank.reading.layout import roles
 from graphrank.reading.sheet import Sheet
 from graphrank.reading.side_tables import WHO, labels, matched, named_columns, side_sheets
@@ -34,26 +35,27 @@ def read_roster(roster: Tables, competitors: pl.DataFrame, aliases: pl.DataFrame
     return listed
 
 
-def apply_roster(games: Games, roster: Tables, aliases: pl.DataFrame, *, only: bool) -> Games:
-    """With `only`, games against outsiders and against other divisions are left out."""
-    listed = read_roster(roster, games.competitors, aliases)
+def apply_roster(games: Games, aliases: pl.DataFrame, keywords: Reading) -> Games:
+    """With `only_roster`, games against outsiders and against other divisions are left out."""
+    if (roster := keywords.get("roster")) is None:
+        needed = f"{option('only_roster')} needs a roster."
+        raise InputError(f"{needed} Give one with {option('roster')}.")
+    listed, only = read_roster(roster, games.competitors, aliases), keywords.get("only_roster")
     # Where it covers several seasons and the games name none, its latest holds.
     listed = listed.sort("listed_season", maintain_order=True)
     details = [name for name in (*DETAILS, "listed_division") if name in listed.columns]
     told = listed.group_by("competitor").agg(pl.col(details).drop_nulls().last(), listed=pl.len())
-    everyone = pl.DataFrame({"competitor": np.arange(games.competitors.height, dtype=np.uint32)})
+    everyone = games.competitors.select(competitor=pl.row_index())
     told = everyone.join(told, "competitor", "left", maintain_order="left")
     competitors = games.competitors.with_columns(
         told[name].fill_null(games.competitors[name]) for name in DETAILS if name in details
     )
     games, before = replace(games, competitors=competitors), len(games)
-    if "listed_division" in details and competitors["division"].eq("").all():
-        members = told["listed"].is_not_null().to_numpy()
-        if only:
-            games, told = games.among(np.flatnonzero(members)), told.filter(members)
-        games = _divided(games, told["listed_division"].fill_null(""), only=only)
-    elif only:
-        games = games.among(np.flatnonzero(told["listed"].is_not_null()))
+    divides = "listed_division" in details and competitors["division"].eq("").all()
+    if only:
+        games, told = games.where(pl.lit(told["listed"]).is_not_null()), told.drop_nulls("listed")
+    if divides:
+        games = _divided(games, told["listed_division"].fill_null(""), only=bool(only))
     if only:
         inform("Left out %s against outsiders.", counted(before - len(games), "game"))
         ends = [*games.table.select(SIDES), *games.fixtures.select(ENDS)]
@@ -61,15 +63,11 @@ def apply_roster(games: Games, roster: Tables, aliases: pl.DataFrame, *, only: b
     return games
 
 
-def placed_by_roster(
-    listings: Listings, roster: "Tables | None", aliases: pl.DataFrame, *, only: bool
-) -> Listings:
+def placed_by_roster(listings: Listings, aliases: pl.DataFrame, keywords: Reading) -> Listings:
     """The rows that the roster keeps, in the divisions that it gives them."""
-    if roster is None:
-        raise no_roster()
     combined = combine(listings, aliases)
     numbered = combined.games.select(*ENDS, "sign", game_id=pl.int_range(pl.len()).cast(pl.String))
-    games = apply_roster(as_games(combined.competitors, numbered), roster, aliases, only=only)
+    games = apply_roster(as_games(combined.competitors, numbered), aliases, keywords)
     kept = pl.concat(
         games.competitors.select(POOL)[part[end]].with_columns(game=part["game_id"].cast(pl.UInt32))
         for part, end in ((games.table, "winner"), (games.fixtures, "first"))
@@ -77,10 +75,6 @@ def placed_by_roster(
     pools = combined.game_of_row.to_frame("game").join(kept, "game", "left", maintain_order="left")
     stays = pools["competition"].is_not_null()
     return listings.where(stays).in_pools(pools.filter(stays).select(POOL))
-
-
-def no_roster() -> InputError:
-    return InputError(f"{option('only_roster')} needs a roster. Give one with {option('roster')}.")
 
 
 def _rows(sheet: Sheet) -> pl.LazyFrame | None:

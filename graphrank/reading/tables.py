@@ -9,9 +9,17 @@ import polars as pl
 
 from graphrank.core.games import POOL
 from graphrank.reading import headings as h
-from graphrank.reading.candidates import CLEAR, ENOUGH, Reading
 from graphrank.reading.columns import headed_sides, readings
-from graphrank.reading.evidence import DATE, NUMBER, Column, columns_of, decides
+from graphrank.reading.evidence import (
+    CLEAR,
+    DATE,
+    ENOUGH,
+    NUMBER,
+    Column,
+    Reading,
+    columns_of,
+    decides,
+)
 from graphrank.reading.layout import SCORES, SIDES, Listing, roles
 from graphrank.reading.mapping import FAMILY_NAME, with_joined, with_map
 from graphrank.reading.pools import gender_in
