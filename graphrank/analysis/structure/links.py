@@ -73,7 +73,7 @@ def _of_pool(
     task: tuple[Ints, Rating | None],
 ) -> tuple[dict[str, np.ndarray], Floats, Floats, float]:
     """Its pairs of conferences, its scores, each conference's mean, and its connectivity."""
-    group, rating = task[0], task[1] or Rating(belief.mean)
+    group, rating = task[0], task[1] or Rating(belief.scores)
     circuit = Circuit(graph, group, ~np.isnan(rating.scores))
     pairs = compare_conferences(circuit, belief, spec, rating, reversals, firmness)
     connectivity = circuit.algebraic_connectivity() if firmness else np.nan

@@ -62,7 +62,7 @@ class Rerating:
         table = games.table.with_columns(winner=winner, loser=loser, site=site)
         games = replace(games, table=table)
         if self.spec.method is STRENGTH:  # without its errors, which take as long as its scores
-            return posterior_of(games, self.spec).mean[nodes]
+            return Belief(posterior_of(games, self.spec), games, nodes).scores
         return self.spec(Graph.of(games)).scores[nodes]
 
 

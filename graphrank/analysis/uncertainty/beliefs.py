@@ -43,6 +43,11 @@ class Belief(NamedTuple):
     def mean(self) -> Floats:
         return self.posterior.mean[self.nodes]
 
+    @property
+    def scores(self) -> Floats:
+        """As `strength` gives them: those whose games are too old to count are average."""
+        return self.mean * self.posterior.has_played[self.nodes]
+
     def draw(self, runs: int, random: np.random.Generator) -> Floats:
         """Abilities, with a row for each run."""
         return self.posterior.draw(runs, random, self.nodes, self.wanted)

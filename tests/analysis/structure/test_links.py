@@ -183,3 +183,10 @@ def test_command(run):
     assert "never meet" in run(*words).stdout
     assert len(json.loads(run(*words, "--suggest", 3, "--format", "json").stdout)) == 3
     assert "--show" in run(*words, "--suggest", 3, "--show", "pools", code=2).stderr
+
+
+def test_those_whom_strength_has_forgotten_score_as_they_do_in_the_ranking():
+    days = [0] * 6 + [15_000] * 7
+    games = two_leagues("i>j", day=days)
+    found = graphrank.links(games).members.select("name", "score").sort("name")
+    assert_frame_equal(found, graphrank.rank(games).select("name", "score").sort("name"))
