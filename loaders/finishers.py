@@ -108,7 +108,7 @@ def read(sheet: Sheet) -> Listing:
     places["division"] = sheet.mapped.get("division")
     marks = {sheet.find(key) for role in ("event", "round") for key in OF_A_RACE[role].split()}
     marks = {*marks, *places.values()} - {reading.name, reading.order}
-    keys = {f"key {at}": sheet.text(at) for at in marks if at is not None}
+    keys = {f"key {at}": word(sheet.text(at)) for at in marks if at is not None}
     entries = roles(
         sheet.cells,
         name=_name(sheet, reading.name),
@@ -119,7 +119,6 @@ def read(sheet: Sheet) -> Listing:
         victor=pl.coalesce(sheet.text(key) for key in ("won", "win", "winner", "iswinner")),
         site=pl.coalesce(sheet.text(key) for key in ("homeaway", "ha", "site")),
     ).collect()
-    entries = entries.with_columns(each_value(entries[key], word) for key in keys)
     entries = races.ranked(entries, reading.by)
     entries = _in_races(_filled_down(entries, [*keys, *places]), [*keys], sheet, reading)
     genders = each_value(entries["event"], gender_in)
@@ -143,10 +142,8 @@ def read(sheet: Sheet) -> Listing:
 
 
 def _name(sheet: Sheet, place: int) -> pl.Expr:
-    parts = (
-        sheet.find("firstname", "givenname", "forename", "name"),
-        sheet.find("lastname", "surname"),
-    )
+    given = sheet.find("firstname", "givenname", "forename", "name")
+    parts = given, sheet.find("lastname", "surname")
     if None in parts or place not in parts:
         return sheet.text(place)
     return pl.concat_str(map(sheet.text, parts), separator=" ", ignore_nulls=True).replace("", None)

@@ -71,11 +71,9 @@ def _with_schools(rows: pl.DataFrame, sheet: Sheet) -> pl.DataFrame:
 
 def _order(rows: pl.DataFrame) -> pl.Series:
     """A place in the day for each bout that agrees with the lists of both its wrestlers."""
-    backwards = rows.select("file", "date", "first_id", "second_id").with_row_index("row").reverse()
-    backwards = backwards.with_columns(
-        day=distinct(backwards.select("file", "first_id", "date"))[1]
-    )
-    keys = backwards.sort("day", maintain_order=True)
+    keys = rows.select("file", "date", "first_id", "second_id").with_row_index("row").reverse()
+    day = distinct(keys.select("file", "first_id", "date"))[1]
+    keys = keys.with_columns(day=day).sort("day", maintain_order=True)
     ids = ("first_id", "second_id")
     meeting = nth(keys.select("day", "second_id").hash_rows())
     bout = keys.select("date", meeting, low=pl.min_horizontal(ids), high=pl.max_horizontal(ids))

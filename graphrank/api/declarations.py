@@ -7,7 +7,7 @@ import ast
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from textwrap import dedent
@@ -120,16 +120,12 @@ def _value(module: str, node: ast.AST | None) -> Any:
         case ast.Name(name):
             return _value(*_find(module, name))
         case ast.FunctionDef(name):
-            return partial(_call, module, name)
+            return lambda given: getattr(import_module(module), name)(given)
         case ast.Tuple(items) if not any(isinstance(each, ast.Starred) for each in items):
             return tuple(_value(module, each) for each in items)
         case ast.Constant(value):
             return value
     return None
-
-
-def _call(module: str, name: str, given: Any) -> Any:
-    return getattr(import_module(module), name)(given)
 
 
 def _helps(function: ast.FunctionDef) -> dict[str, str]:
@@ -141,18 +137,17 @@ def _helps(function: ast.FunctionDef) -> dict[str, str]:
 
 
 def _entries(section: str) -> dict[str, str]:
-    _, *parts = ENTRY.split(section)
-    return {name: " ".join(text.split()) for name, text in _pairs(parts)}
+    return {name: " ".join(text.split()) for name, text in _parted(section, ENTRY).items()}
 
 
 def _sections(definition: ast.FunctionDef | ast.ClassDef) -> dict[str, str]:
-    """A docstring's sections by heading; the text before the first has the heading ""."""
-    opening, *parts = HEADING.split(ast.get_docstring(definition) or "")
-    return {"": opening.strip(), **dict(_pairs(parts))}
+    return _parted(ast.get_docstring(definition) or "", HEADING)
 
 
-def _pairs(parts: list[str]) -> Iterator[tuple[str, str]]:
-    return zip(parts[::2], parts[1::2], strict=True)
+def _parted(text: str, heading: re.Pattern[str]) -> dict[str, str]:
+    """A text's parts by heading; what stands before the first has the heading ""."""
+    opening, *parts = heading.split(text)
+    return {"": opening.strip(), **dict(zip(parts[::2], parts[1::2], strict=True))}
 
 
 def _with_bases(module: str, name: str) -> Iterator[tuple[str, ast.ClassDef]]:

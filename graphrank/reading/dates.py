@@ -18,7 +18,8 @@ CLOCK = (
     r"(?:t|,? (?:\S{1,2} )?)(\d{1,2}):(\d\d)(?::\d\d(?:[.,]\d+)?)? ?([ap])?\.?m?\.?"
     r" ?(?:[a-z]{1,4})? ?(?:[+-]\d\d:?\d{0,2})?$"
 )
-GAP, NAME = r"(?:[-/., ]+(?:(?:of|del?) )?|[年月년월] ?)", r"[\p{L}-]*\p{L}"
+LETTER = r"[a-z\u00c0-\u052f]"  # of the LANGUAGES; a class of all letters is slow to compile
+GAP, NAME = r"(?:[-/., ]+(?:(?:of|del?) )?|[年月년월] ?)", rf"(?:{LETTER}|-)*{LETTER}"
 DATE = (
     rf"^(?:(?<weekday>{NAME})[., ]+)??(?:(?<lead>{NAME})[-/. ]*|(?<one>[0-9]{{1,4}}){GAP})"
     rf"(?:(?<month>{NAME})|(?<two>[0-9]{{1,2}})){GAP}(?<three>[0-9]{{1,4}})[.日일]?"
@@ -99,7 +100,7 @@ def _readings(values: pl.DataFrame) -> pl.DataFrame:
     text = pl.col("text")
     bare = (
         text.str.replace(CLOCK, "")
-        .str.replace(DAYS, "$1$2$3$4")
+        .str.replace(DAYS.replace(r"\pL", LETTER), "$1$2$3$4")
         .str.replace(r"(\d)(?:st|nd|rd|th|er|o)\b", "$1")
         .str.replace(r" ?\([12]\)$| \u0433$", "")  # a game of a doubleheader; Russian's "year"
         .str.strip_chars(" ,'")

@@ -84,7 +84,9 @@ def _is_hollow(text: bytes, width: int, most: int) -> bool:
 
 def _head(text: bytes, separator: str) -> list[list[str]]:
     lines = [line.decode() for line in islice(io.BytesIO(text), HEAD)]
-    rows = (next(csv.reader([line], delimiter=separator), []) for line in lines)
+    # A reader for each line, or an open quotation mark would swallow the next.
+    parts = [[line] for line in lines] if any('"' in line for line in lines) else [lines]
+    rows = (row for part in parts for row in csv.reader(part, delimiter=separator))
     return [list(map(str.strip, row)) for row in rows]
 
 
@@ -100,8 +102,8 @@ def _well_quoted(text: bytes, separator: str) -> bool:
     if b'"' not in text:
         return True
     cell = rf'(?:"(?:[^"\n]|"")*"|[^"\n{separator}]*)'
-    lines = pl.col("text").str.contains(rf"\A{cell}(?:[\n{separator}]{cell})*\z")
-    return bool(pl.DataFrame({"text": [text.decode()]}).select(lines).item())
+    whole = pl.Series([text]).cast(pl.String)
+    return bool(whole.str.contains(rf"\A{cell}(?:[\n{separator}]{cell})*\z").item())
 
 
 def _requoted(text: bytes, separator: str, origin: Origin) -> bytes:

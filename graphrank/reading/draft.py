@@ -67,7 +67,7 @@ class Draft:
     ) -> list[pl.Series]:
         """Columns that spell their numbers alike, such as two sides' scores."""
         texts = pl.concat([self.cells[role].cast(pl.String).alias("text") for role in roles])
-        if texts.cast(pl.UInt32, strict=False).null_count() == texts.null_count():
+        if texts.str.strip_suffix(".0").cast(pl.UInt32, strict=False).count() == texts.count():
             return self.cells.select(roles).cast(pl.Float64).get_columns()
         values, index = distinct(texts.to_frame())
         values = values.select(word=word(pl.col("text"))).with_columns(amount=read(WORD))

@@ -43,7 +43,7 @@ def each_value(column: pl.Series, read: Callable[[pl.Expr], pl.Expr]) -> pl.Seri
 
 
 def mended(text: pl.Expr, mend: Callable[[str], str | None], pattern: str = UNTIDY) -> pl.Expr:
-    """The text, with `mend` of each distinct cell in which the pattern is found."""
+    """The text, with `mend` of each distinct cell that has the pattern, as all have ""."""
 
     def batch(cells: pl.Series) -> pl.Series:
         if (odd := cells.filter(cells.str.contains(pattern)).unique()).is_empty():
@@ -95,7 +95,8 @@ def alike(text: pl.Expr) -> pl.Expr:
 
 def code(text: pl.Expr) -> pl.Expr:
     """A season, division or id: a label that may be blank or be written as 2.024E+03 or 2,024."""
-    return mended(text, _code)
+    # A column of ids that was saved as floats would have every cell to mend.
+    return mended(text.str.replace(r"^([0-9]+)\.0$", "$1"), _code)
 
 
 def word(text: pl.Expr) -> pl.Expr:
