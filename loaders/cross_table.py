@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graphrank.core.errors import InputError
 from graphrank.core.notes import inform
-from graphrank.reading.layout import Layout, Listing
+from graphrank.reading.layout import Layout, Listing, roles
 from graphrank.reading.result_columns import AWARDS
 from graphrank.reading.sheet import Sheet, plain
 from graphrank.reading.values import BLANKS
@@ -19,6 +19,7 @@ FEWEST = 3
 VOID = r"(?i)[\W_x]*|a|tb[ad]"
 RESULT = re.compile(r"(?i)[\d½=+]|[wld]\b")
 PAIR = re.compile(r"(\d+) ?[-\u2013\u2014:] ?(\d+)")
+BETWEEN_GAMES = r"(?<=\d)(?: ?/ ?|[,;] ?)(?=\d+ ?[-\u2013:])"
 POINTS = {"1": "W", "+": "W", "w": "W", "0": "L", "-": "L", "l": "L", "½": "D", "=": "D", "d": "D"}
 EARNED = {"3": "W", "1": "D", "0": "L"}
 OPPOSITE = {"W": "L", "L": "W", "D": "D"}
@@ -76,9 +77,7 @@ def _candidates(keys: list[str], body: Sequence[Row]) -> Iterator[tuple[Grid, bo
     lettered = [at for at in range(min(len(keys), 6)) if all(_is_name(row, at) for row in body[:3])]
     if "1" in places and (before := [at for at in lettered if at < places["1"]]):
         start = places["1"]
-        size = next(
-            (n for n, key in enumerate(keys[start:]) if key != str(n + 1)), len(keys) - start
-        )
+        size = next(n for n, key in enumerate([*keys[start:], ""]) if key != str(n + 1))
         names = max(before, key=lambda at: sum(map(len, {_cell(row, at) for row in body[:size]})))
         yield Grid(names, list(range(start, start + size))), False
     for names in 0, 1, 2, len(keys) - 1:
@@ -90,10 +89,8 @@ def _candidates(keys: list[str], body: Sequence[Row]) -> Iterator[tuple[Grid, bo
         size = sum(_is_name(row, names) and len(set(row)) > 2 for row in body)
         across = [at for at in range(names + 1, len(keys)) if keys[at]]
         across = across if len(body) >= 90 else across[:size]
-        initials = (
-            plain(_cell(row, names))[:1] == keys[at][0]
-            for row, at in zip(body, across, strict=False)
-        )
+        rows = zip(body, across, strict=False)
+        initials = (plain(_cell(row, names))[:1] == keys[at][0] for row, at in rows)
         yield Grid(names, across), 2 * sum(initials) <= len(across)
 
 
@@ -104,8 +101,8 @@ def _is_name(row: Row, place: int) -> bool:
 
 
 def read(sheet: Sheet) -> Listing:
-    table = sheet.cells.select(
-        "line", *(sheet.text(at).alias(str(at)) for at in range(sheet.width))
+    table = roles(sheet.cells, **{str(at): sheet.text(at) for at in range(sheet.width)}).drop(
+        "file"
     )
     listed = [(line, [cell or "" for cell in row]) for line, *row in table.collect().rows()]
     width = max(map(len, sheet.head))
@@ -147,7 +144,7 @@ def _games(cells: list[list[str]], *, hosted: bool) -> Iterator[tuple[int, int, 
     filled = [cell for *_, one, other in pairs for cell in (one, other) if not _void(cell)]
     both = [(one, other) for *_, one, other in pairs if not (_void(one) or _void(other))]
     whole = all(re.fullmatch(r"0|[1-9]\d*(\.0)?", cell) for cell in filled)
-    mirrors = sum(_mirrored(one) == _mirrored(other, back=False) for one, other in both)
+    mirrors = sum(_mirror(one, other) for one, other in both)
     if whole and not (both and mirrors == len(both)):
         inform("Each cell counts the wins of its row over its column.")
         for i, j, one, other in pairs:
@@ -161,7 +158,7 @@ def _games(cells: list[list[str]], *, hosted: bool) -> Iterator[tuple[int, int, 
         if {one, other} == {"+", "-"}:
             yield i, j, {"result": POINTS[one], "win_type": "forfeit"}
         elif twice and not (_void(one) or _void(other)):
-            if _mirrored(one) == _mirrored(other, back=False):
+            if _mirror(one, other):
                 yield from ((i, j, game) for game in _results(one))
             else:
                 fault = f"'{one}' and '{other}' should be one result from both sides"
@@ -179,22 +176,16 @@ def _results(cell: str) -> list[Game]:
     marks = cell.replace(" ", "").lower()
     if set(marks) <= POINTS.keys() - {"-", "+"}:
         return [{"result": POINTS[mark]} for mark in marks]
-    return [
-        {"score": score} for score in re.split(r"(?<=\d)(?: ?/ ?|[,;] ?)(?=\d+ ?[-\u2013:])", cell)
-    ]
+    return [{"score": score} for score in re.split(BETWEEN_GAMES, cell)]
 
 
-def _mirrored(cell: str, *, back: bool = True) -> list[str]:
-    """A cell's results in one spelling, as the other side sees them or as they stand."""
-    seen = []
-    for game in _results(cell):
-        if result := game.get("result"):
-            seen.append(OPPOSITE[result] if back else result)
-        else:
-            seen += (
-                f"{b}-{a}" if back else f"{a}-{b}" for a, b in PAIR.findall(game["score"] or "")
-            )
-    return seen or [f"{cell} {back}"]
+def _mirror(one: str, other: str) -> bool:
+    """Whether two cells hold the same results, as each side sees them."""
+    ours, theirs = (_results(cell) for cell in (one, other))
+    if "result" in ours[0]:
+        return [{"result": OPPOSITE[str(game["result"])]} for game in ours] == theirs
+    turned = [pair[::-1] for pair in PAIR.findall(one)]
+    return bool(turned) and turned == PAIR.findall(other)
 
 
 LAYOUT = Layout("a cross-table", recognises, read, joint=False, last=True)

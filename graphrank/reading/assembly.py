@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from graphrank.core.games import ENDS, conform
+from graphrank.core.games import ENDS, conform, optional
 from graphrank.core.notes import held_back
 from graphrank.merging.combining import on_both_sides
 from graphrank.merging.listings import ENTRIES, FILES, UNSOURCED, Listings, together
@@ -33,7 +33,15 @@ def assemble(
 
 
 def _listings(layout: str, part: Cleaned, origins: Mapping[int, Origin]) -> Listings:
-    rows = _with_sources(in_order_of_play(part.rows), origins)
+    rows = in_order_of_play(part.rows)
+    keys = [rows[name] for name in ("date", "game_id") if name in rows.columns]
+    if all(key.has_nulls() for key in keys):  # only its source tells such a game from others
+        sources = {file: origins[file].source() for file in rows["file"].unique()}
+        of_file = pl.col("file").replace_strict(sources, return_dtype=pl.String)
+        source = optional(rows, "source", pl.String).fill_null(of_file)
+        rows = rows.with_columns(
+            source=pl.when(True, *(key.is_null() for key in keys)).then(source)
+        )
     filled = ",".join(sorted(c.name for c in rows if c.count() or c.name != "site"))
     files = []
     for file in rows["file"].unique():
@@ -46,14 +54,3 @@ def _listings(layout: str, part: Cleaned, origins: Mapping[int, Origin]) -> List
         conform(part.entries, ENTRIES).select(*ENTRIES),
         rows.with_columns(pl.col("file").cast(pl.Int32) + FIRST_FILE, pl.col(ENDS).cast(pl.Int32)),
     )
-
-
-def _with_sources(rows: pl.DataFrame, origins: Mapping[int, Origin]) -> pl.DataFrame:
-    keys = [rows[name] for name in ("date", "game_id") if name in rows.columns]
-    if any(not key.has_nulls() for key in keys):
-        return rows
-    sources = {file: origins[file].source() for file in rows["file"].unique()}
-    source = pl.col("file").replace_strict(sources, return_dtype=pl.String)
-    if "source" in rows.columns:
-        source = pl.col("source").fill_null(source)
-    return rows.with_columns(source=pl.when(True, *(key.is_null() for key in keys)).then(source))

@@ -32,6 +32,7 @@ SITES: dict[str, object] = {
 }
 UNANNOUNCED = ["TBD", "TBA", "tbd", "tba", "Unknown", "unknown", "(none)"]
 EXTRA_BASES = {"h": 1, "2b": 1, "3b": 2, "hr": 3}  # what each adds to the total bases
+LABELS = {"event": label, "round": label, "source": label, "game_id": code, "condition": word}
 OF_A_SIDE = ("id", "score", "won", "forfeit", "conference", "school", "starter", "starter_id")
 
 
@@ -46,11 +47,11 @@ def clean(
     listing: Listing, labels: Mapping[str, str | None], date_order: str | None, problems: Problems
 ) -> Cleaned:
     """`labels` name the parts of the pool that the listing lacks. Bad rows go to `problems`."""
-    cells, names = without_asides(listing.rows.collect(engine="streaming"), listing.lead, problems)
+    cells = without_asides(listing.rows.collect(engine="streaming"), listing.lead, problems)
     draft = Draft(cells, listing.lead, problems, pl.repeat(False, cells.height, eager=True))
     if "problem" in draft:
         draft.refuse(cells["problem"].is_not_null(), "{}", "problem")
-    if "overflow" in draft and cells["overflow"].null_count() < cells.height:
+    if "overflow" in draft and cells["overflow"].count():
         fault = "more cells than the header has; quote any name that holds the separator"
         draft.refuse(draft.labels("overflow").is_not_null(), fault)
     rows = cells.select("file", "line").with_columns(
@@ -63,7 +64,7 @@ def clean(
         _check_days(draft, rows)
     pool = [*divisions(draft, labels), *seasons(draft, rows, listing.seasons, labels)]
     draft.cells = cells.with_columns(pool)
-    entries, first, second = entries_of(draft, names, labels, listing.kind)
+    entries, first, second = entries_of(draft, labels, listing.kind)
     rows = rows.with_columns(first=first, second=second, own=listing.lead == "team")
     if "members" in entries.columns:
         sides, several = entries["name"], entries["members"].is_not_null().gather(first)
@@ -89,7 +90,6 @@ def _one_row_a_game(rows: pl.DataFrame) -> pl.DataFrame:
         rows = rows.drop("count", "game_id", strict=False)
     if "share" in rows.columns:
         share = pl.col("share")
-        weight = pl.col("weight").fill_null(1) if "weight" in rows.columns else pl.lit(1.0)
         parts = pl.when(share.is_not_null(), pl.col("sign") != 0).then([1, -1])
         part, game_id = pl.col("part"), pl.col("^game_id$")
         portion = pl.when(part > 0).then(share).when(part < 0).then(1 - share).otherwise(1)
@@ -97,9 +97,8 @@ def _one_row_a_game(rows: pl.DataFrame) -> pl.DataFrame:
         rows = rows.with_columns(
             pl.when(part < 0).then(game_id + " (rest)").otherwise(game_id).name.keep(),
             sign=part.fill_null(pl.col("sign")).cast(pl.Int8),
-            weight=weight * portion,
-        )
-        rows = rows.drop("share", "part")
+            weight=optional(rows, "weight", pl.Float64).fill_null(1) * portion,
+        ).drop("share", "part")
     return rows
 
 
@@ -185,15 +184,11 @@ def _details(draft: Draft) -> list[pl.Series]:
     if "time" in draft:
         minutes = draft.labels("time", lambda text: minute_of(" " + word(text)))
         details["time"] = minutes.cast(pl.Float64)
-    for role in filter(draft.__contains__, ("event", "round", "source", "game_id")):
-        details[role] = draft.labels(role, code if role == "game_id" else label)
-    if "condition" in draft:
-        details["condition"] = draft.labels("condition", word)
+    for role in filter(draft.__contains__, LABELS):
+        details[role] = draft.labels(role, LABELS[role])
     if "best_of" in draft:
-        length = number(WORD.str.replace("^(bo|best of) ?", ""))
-        details["best_of"] = draft.read(
-            "best_of", pl.when(length >= 1).then(length), "is no length"
-        )
+        sets = number(WORD.str.replace("^(bo|best of) ?", ""))
+        details["best_of"] = draft.read("best_of", pl.when(sets >= 1).then(sets), "is no length")
     details |= _starters(draft)
     for role in draft.cells.columns:
         side, _, figure = role.partition("_")

@@ -93,8 +93,7 @@ def _workbook_sheets(content: bytes, origin: Origin, numbers: Iterator[int]) -> 
     sheets: list[Sheet] = []
     with _damaged(origin, "a workbook", fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error):
         if content.startswith(b"PK"):
-            _check_workbook(zipfile.ZipFile(io.BytesIO(content)), origin)
-            content = _with_errors_as_text(content)
+            content = _checked_workbook(content, origin)
         book = fastexcel.read_excel(content)
         for name in book.sheet_names:
             page = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
@@ -110,8 +109,9 @@ def _workbook_sheets(content: bytes, origin: Origin, numbers: Iterator[int]) -> 
     return sheets
 
 
-def _check_workbook(book: zipfile.ZipFile, origin: Origin) -> None:
+def _checked_workbook(content: bytes, origin: Origin) -> bytes:
     """A sheet is held whole, so that one stray cell far out could take all the memory."""
+    book, error = zipfile.ZipFile(io.BytesIO(content)), b' t="e"'
     check_size(sum(part.file_size for part in book.infolist()), origin.name)
     for name in book.namelist():
         with book.open(name) as part:
@@ -123,11 +123,7 @@ def _check_workbook(book: zipfile.ZipFile, origin: Origin) -> None:
                     f"{origin.name} reaches to cell {corner[1]}{corner[2]}, past the limit of "
                     f"{MOST_CELLS:,} cells. Delete what is outside the table, or save it as CSV."
                 )
-
-
-def _with_errors_as_text(content: bytes) -> bytes:
-    """fastexcel reads a cell such as #REF! as empty, which would make a played game a fixture."""
-    book, error = zipfile.ZipFile(io.BytesIO(content)), b' t="e"'
+    # fastexcel reads a cell such as #REF! as empty, which would make a played game a fixture.
     if not any(error in book.read(name) for name in book.namelist() if "worksheets/" in name):
         return content
     with zipfile.ZipFile(mended := io.BytesIO(), "w") as copy:

@@ -43,18 +43,15 @@ def read_list(listing: Listing) -> pl.DataFrame:
         if is_file and cells.width == 1 and cells.columns[0] not in HEADINGS["name"].split():
             top = next(cell for row in next(open_sheets(listing))[0].head for cell in row if cell)
             return read_list([top, *cells.to_series()])  # bare names, without a header
-    found = {
-        role: next((heading for heading in headings.split() if heading in cells.columns), None)
-        for role, headings in HEADINGS.items()
-    }
-    if found["name"] is None:
+    found = {role: [h for h in own.split() if h in cells] for role, own in HEADINGS.items()}
+    if not found["name"]:
         where = listing if isinstance(listing, str | os.PathLike) else "The list"
         raise InputError(
             f"{where} has no column of names, only {', '.join(cells.columns)}. "
             "Begin it with a header row that has `team` or `name`."
         )
     nothing = pl.lit(None, pl.String)
-    columns = {role: label(pl.col(name)) if name else nothing for role, name in found.items()}
+    columns = {role: label(pl.col(own[0])) if own else nothing for role, own in found.items()}
     listed = cells.with_columns(**columns).select(*HEADINGS).drop_nulls("name")
     host = lookup(word(pl.col("host")), {**FLAGS, "host": True}, pl.Boolean)
     return listed.with_columns(host.fill_null(False))

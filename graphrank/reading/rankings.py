@@ -90,12 +90,8 @@ def _stacked(
     fits = values.select(pl.all().min().is_between(1, 5) & ((pl.all() % 1 == 0).mean() > 0.9))
     if not (found := [column.name for column in fits.collect() if column.any()]):
         return None
-    return pl.concat(
-        roles(
-            sheet.cells, **{**columns, "system": pl.lit(others[at]), "rank": sheet.text(int(at))}
-        ).filter(pl.col("rank").is_not_null())
-        for at in found
-    )
+    systems = ({"system": pl.lit(others[at]), "rank": sheet.text(int(at))} for at in found)
+    return pl.concat(roles(sheet.cells, **{**columns, **own}) for own in systems).drop_nulls("rank")
 
 
 def _with_known_day(

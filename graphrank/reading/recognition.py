@@ -44,7 +44,7 @@ def recognised(
         found = _matches(sheets, among, names)
         if not any(found):
             origin = sheets[0].origin
-            refusals.append(sheets[0].fault or _refusal(sheets[0], among, names))
+            refusals.append(sheets[0].fault or _refusal(spaced(sheets[0]), among[-1], names))
             if sheets[0].fault or not (origin.path and origin.path.parent in folders):
                 raise refusals[-1]
             warn("Passed over %s, in which no results were recognised.", origin.name)
@@ -107,17 +107,11 @@ def _recognise(
     return None
 
 
-def _refusal(sheet: Sheet, among: Sequence[Layout], names: Mapping[str, str]) -> InputError:
-    if among[-1].general:
-        return _not_recognised(spaced(sheet), names)
-    return InputError(
-        f"{sheet.origin.name} cannot be read as {among[-1].description}. "
-        f"Leave out {option('layout')}."
-    )
-
-
-def _not_recognised(sheet: Sheet, names: Mapping[str, str]) -> InputError:
+def _refusal(sheet: Sheet, last: Layout, names: Mapping[str, str]) -> InputError:
     """Why no layout fits, in terms of the row that looks most like a header."""
+    if not last.general:
+        remedy = f"Leave out {option('layout')}."
+        return InputError(f"{sheet.origin.name} cannot be read as {last.description}. {remedy}")
     header = max(sheet.head[:10], key=lambda row: sum(map(bool, row)), default=[])
     if not any(header):
         return InputError(f"{sheet.origin.name} is empty. Give a file of results.")

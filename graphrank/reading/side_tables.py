@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 import polars as pl
 
 from graphrank.core.errors import InputError
-from graphrank.core.games import POOL
+from graphrank.core.games import POOL, optional
 from graphrank.core.interface import option
 from graphrank.core.naming import matches
 from graphrank.core.notes import warn
@@ -60,9 +60,8 @@ def named_columns(sheet: Sheet, wanted: Mapping[str, str]) -> dict[str, int]:
     """The place of each role that has a column by one of its names; a column serves one role."""
     places: dict[str, int] = {}
     for role, names in wanted.items():
-        found = (sheet.find(name) for name in names.split())
-        place = next((at for at in found if at is not None and at not in places.values()), None)
-        if place is not None:
+        free = (name for name in names.split() if sheet.find(name) not in places.values())
+        if (place := sheet.find(*free)) is not None:
             places[role] = place
     return places
 
@@ -73,8 +72,7 @@ def labels(sheet: Sheet, places: Mapping[str, int]) -> dict[str, pl.Expr]:
 
 def matched(rows: pl.DataFrame, competitors: pl.DataFrame, called: str) -> pl.DataFrame:
     """`rows` with the `competitor` that each names, once for every pool that it applies to."""
-    missing = [role for role in WHO if role not in rows.columns]
-    rows = rows.with_columns(pl.lit(None, pl.String).alias(role) for role in missing)
+    rows = rows.with_columns(optional(rows, role, pl.String) for role in WHO)
     # A table of many seasons says nothing of the others, so they are not missed.
     for part in POOL:
         known = competitors[part].unique()

@@ -1,12 +1,11 @@
 """The two sides of each row, and the rows that have none: notes, byes and blank lines."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import polars as pl
 
-from graphrank.core.games import POOL, folded
+from graphrank.core.games import POOL, folded, optional
 from graphrank.core.notes import inform
 from graphrank.core.words import counted
 from graphrank.reading.draft import Draft
@@ -24,52 +23,27 @@ MODEL = r"^[^\s/]+/\S*(\d|[-_][a-z])"
 ALSO_IN_NAMES = [",", " - ", "|"]
 
 
-def both(cells: pl.DataFrame, first: Mapping[str, str], second: Mapping[str, str]) -> pl.DataFrame:
-    """Two sets of columns under the same names, one below the other."""
-    halves = [cells.select("file", **columns) for columns in (first, second)]
-    return pl.concat(halves, how="diagonal_relaxed").drop("file")
-
-
-class Names(NamedTuple):
-    """The distinct names, and the place among them of every first side, then every second."""
-
-    values: pl.DataFrame
-    places: Index
-
-
-def without_asides(
-    cells: pl.DataFrame, lead: Lead, problems: Problems
-) -> tuple[pl.DataFrame, Names]:
+def without_asides(cells: pl.DataFrame, lead: Lead, problems: Problems) -> pl.DataFrame:
     """The rows that name two sides. The others are counted, or are problems."""
     if "skip" in cells.columns:
         problems.left_out.update(cells["skip"].drop_nulls().sort())
         cells = cells.filter(pl.col("skip").is_null()).drop("skip")
-    names = Names(*distinct(both(cells, {"name": "first"}, {"name": "second"})))
-    odd = names.values["name"].str.contains(PERHAPS_NOBODY).fill_null(True)
-    if not odd.any():
-        return cells, names
-    first, second = np.split(names.places, 2)
-    suspect = odd.gather(first) | odd.gather(second)
+    odd = pl.col(SIDES).cast(pl.String).str.contains(PERHAPS_NOBODY).fill_null(True)
+    if not (suspect := cells.select(pl.any_horizontal(odd)).to_series()).any():
+        return cells
     roles = [role for role in cells.columns if role not in ("file", "line")]
-    rows = cells.with_row_index("row").filter(suspect)
+    games = cells.select("file", "line", pl.col(SIDES).cast(pl.String)).filter(~suspect)
+    spans = games.group_by("file").agg(top=pl.min("line"), end=pl.max("line"))
+    rows = cells.filter(suspect).join(spans, "file", "left", maintain_order="left")
     rows = rows.with_columns(tidy(pl.col(roles).cast(pl.String)))
-    known = np.zeros(len(odd), bool)
-    known[names.places[np.tile(~suspect.to_numpy(), 2)]] = True
-    line = pl.col("line")
-    ends = cells.select("file", line).filter(~suspect).group_by("file")
-    spans = ends.agg(top=line.min(), end=line.max())
-    rows = rows.join(spans, "file", "left", maintain_order="left")
-    rows = rows.with_columns(verdict=_verdict(names.values["name"].filter(known), roles, lead))
-    verdict = pl.col("verdict")
-    problem = pl.col("problem") if "problem" in roles else pl.lit(None, pl.String)
+    rows = rows.with_columns(verdict=_verdict(pl.concat(games[SIDES]).unique(), roles, lead))
+    verdict, problem = pl.col("verdict"), optional(rows, "problem", pl.String)
     problems.add(rows.filter(verdict == "bad"), problem.fill_null("a side has no name"))
     if (notes := rows.filter(verdict == "note")).height:
         count = counted(notes.height, "line")
         inform("Passed over %s of headings or notes (%s).", count, problems.places(notes))
     problems.left_out.update(rows.filter(verdict.is_in(list(NOBODY.values())))["verdict"])
-    kept = np.ones(cells.height, bool)
-    kept[rows.filter(verdict != "game")["row"].to_numpy()] = False
-    return cells.filter(kept), Names(names.values, names.places[np.tile(kept, 2)])
+    return cells.filter(~suspect.scatter(suspect.arg_true(), rows["verdict"] != "game"))
 
 
 def _verdict(names: pl.Series, roles: list[str], lead: Lead) -> pl.Expr:
@@ -111,10 +85,9 @@ def _verdict(names: pl.Series, roles: list[str], lead: Lead) -> pl.Expr:
     return pl.coalesce(pl.when(holds).then(pl.lit(verdict)) for holds, verdict in verdicts)
 
 
-def _written(names: Names, *, single: bool) -> pl.DataFrame:
+def _written(names: pl.DataFrame, first: Index, second: Index, *, single: bool) -> pl.DataFrame:
     """Each `name` without a poll's rank before it, and the `members` of those that are line-ups."""
-    first, second = np.split(names.places, 2)
-    written = names.values.select(label(pl.col("name")).fill_null("")).to_series()
+    written = names.select(label(pl.col("name")).fill_null("")).to_series()
     if single or not written.str.contains(r"^No\.|[#(\[/+&;,|]| (and|-) ").any():
         return written.to_frame()
     bare = written.str.replace_all(RANK_BESIDE, "$1")
@@ -150,21 +123,26 @@ def _written(names: Names, *, single: bool) -> pl.DataFrame:
 
 
 def entries_of(
-    draft: Draft, names: Names, labels: Mapping[str, str | None], kind: str
+    draft: Draft, labels: Mapping[str, str | None], kind: str
 ) -> tuple[pl.DataFrame, Index, Index]:
     """Each distinct way in which a side is written, and each row's two places among them."""
 
-    def columns(side: str) -> dict[str, str]:
+    def distinct_on_both_sides(columns: Iterable[dict[str, str]]) -> tuple[pl.DataFrame, Index]:
+        halves = [draft.cells.select("file", **own) for own in columns]
+        return distinct(pl.concat(halves, how="diagonal_relaxed").drop("file"))
+
+    def details(side: str) -> dict[str, str]:
         shared = {part: part for part in (*POOL, "conference") if part in draft}
         own = {part: f"{side}_{part}" for part in ("id", "conference", "school", "kind")}
         return shared | {part: role for part, role in own.items() if role in draft}
 
-    entries, index = _written(names, single="single" in draft), names.places
-    if any(map(columns, SIDES)):
-        details, places = distinct(both(draft.cells, *map(columns, SIDES)))
+    names, index = distinct_on_both_sides({"name": side} for side in SIDES)
+    entries = _written(names, *np.split(index, 2), single="single" in draft)
+    if any(map(details, SIDES)):
+        told, places = distinct_on_both_sides(map(details, SIDES))
         pairs, index = distinct(pl.DataFrame({"name": index, "details": places}))
         name_rows, detail_rows = pairs.cast(pl.UInt32)
-        entries = entries[name_rows].hstack(details[detail_rows])
+        entries = entries[name_rows].hstack(told[detail_rows])
 
     def part(name: str, default: str | None = None) -> pl.Expr:
         if name not in entries.columns:
