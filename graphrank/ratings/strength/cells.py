@@ -23,6 +23,7 @@ class Cells:
         is_held.ravel()[place] = True
         counts = is_held.sum(axis=0)
         busiest = np.argsort(-counts.astype(np.int16), kind="stable")
+        # A slot is a competitor's first period, its second, and so on: a row for each of those.
         is_slot = np.arange(counts.max(initial=0))[:, None] < counts[busiest]
         cell, periods = np.zeros((2, *is_slot.shape), np.intp)
         self.widths = is_slot.sum(axis=1)
@@ -35,6 +36,7 @@ class Cells:
         number[self.place] = np.arange(self.count)
         self.of_game = number.take(place)
 
+        # For each slot, where a matrix over the periods has its entries with the slots up to it.
         self.spans = [
             periods[: slot + 1, :width] * shape[0] + periods[slot, :width]
             for slot, width in enumerate(self.widths)

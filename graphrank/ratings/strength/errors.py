@@ -39,28 +39,14 @@ class Errors:
     ) -> None:
         # Random numbers are dealt out in order of the fitted values, which names cannot change.
         order = np.argsort(mean, kind="stable")
-        levels, own, self._size = fit.system.levels, fit.variances.sum(), len(mean)
+        self._size = len(mean)
         self._members, self._shares = csr_array(fit.window.members[:, order]), shares[order]
-        self._links = _links(fit, variance, covariance, np.argsort(order))
-        self._around = around = csr_array(levels.around[order][:, order])
-        islands = csr_array(levels.islands[np.flatnonzero(levels.islands.sum(axis=1))][:, order])
-        islands = csr_array(islands[np.argsort(islands @ np.arange(self._size), kind="stable")])
-        effects, one = hstack([levels.effects[order], islands.sign().T]), identity(self._size)
-        rows: list[list[Any]] = [
-            [one, -around, -effects],
-            [None, one - around, None],
-            [None, None, identity(effects.shape[1])],
-            [None, islands, None],
-        ]
-        steps, coefficients = np.split(fit.stiffness[:HOME], [self._size])
-        of_islands = np.repeat([1 / (ISLAND_SHARE * own), ISLAND_STIFFNESS], islands.shape[0])
-        precisions = np.hstack(
-            [np.full(self._size, 1 / own), steps[order], coefficients, of_islands]
-        )
-        # The prior's precision is this matrix's transpose times itself.
-        self._prior = csr_array(diags_array(np.sqrt(precisions)) @ csr_array(bmat(rows)))
+        self._around = csr_array(fit.levels.around[order][:, order])
+        links = partial(_links, fit, variance, covariance, np.argsort(order))
+        prior = partial(_prior, fit, order, self._around)
+        self._links, self._prior = together(len(fit.weight), links, prior)
         self._games = csr_array(self._links.T @ self._links)
-        self._diagonal = np.ones(len(precisions)) @ self._prior.power(2)
+        self._diagonal = np.ones(self._prior.shape[0]) @ self._prior.power(2)
         self._diagonal[: self._size] += self._games.diagonal()
 
     @cached_property
@@ -169,13 +155,30 @@ class Errors:
         return np.asarray(root - self._shares @ root)
 
 
+def _prior(fit: Fit, order: Ints, around: csr_array) -> csr_array:
+    """Its transpose times itself is the prior's precision, with the competitors in this order."""
+    levels, own, size = fit.levels, fit.variances.sum(), len(order)
+    islands = csr_array(levels.islands[np.flatnonzero(levels.islands.sum(axis=1))][:, order])
+    islands = csr_array(islands[np.argsort(islands @ np.arange(size), kind="stable")])
+    effects, one = hstack([levels.effects[order], islands.sign().T]), identity(size)
+    rows: list[list[Any]] = [
+        [one, -around, -effects],
+        [None, one - around, None],
+        [None, None, identity(effects.shape[1])],
+        [None, islands, None],
+    ]
+    steps, coefficients = np.split(fit.stiffness[:HOME], [size])
+    of_islands = np.repeat([1 / (ISLAND_SHARE * own), ISLAND_STIFFNESS], islands.shape[0])
+    precisions = np.hstack([np.full(size, 1 / own), steps[order], coefficients, of_islands])
+    return csr_array(diags_array(np.sqrt(precisions)) @ csr_array(bmat(rows)))
+
+
 def _links(fit: Fit, variance: Floats, covariance: Floats, place: Ints) -> csr_array:
     """A row for each game, with its parts' signs at their `place`, times its precision's root."""
     bearing = np.maximum(covariance, 0)  # of each cell on the present
     learnt = np.maximum(1 / variance - 1 / fit.variances.sum(), 0)
-    bearing *= (learnt / np.maximum(fit.cells.by_owner(fit.told * bearing), 1e-300))[
-        fit.cells.owner
-    ]
+    share = learnt / np.maximum(fit.cells.by_owner(fit.told * bearing), 1e-300)
+    bearing *= share[fit.cells.owner]
     who, sign = fit.window.who[:, fit.games], fit.window.sign[:, fit.games]
     kept = np.sqrt(bearing).take(fit.cells.of_game) ** np.abs(sign)
     root = np.sqrt(fit.precision) * kept.prod(axis=0) ** (1 / np.abs(sign).sum(axis=0))

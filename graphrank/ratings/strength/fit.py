@@ -19,7 +19,6 @@ from graphrank.ratings.strength.margins import DRAWN, FIRST_MARGIN, Scale
 from graphrank.ratings.strength.normal import TYPICAL_SIZE, tail, truncated
 from graphrank.ratings.strength.prior import (
     GROUP_SHARE,
-    GROUPS_WORTH,
     LOG_VARIANCE_SD,
     SLOPE_MEANS,
     USUAL_VARIANCES,
@@ -34,8 +33,12 @@ USUAL_NOISE, NOISE_GAMES = 0.7, 20  # its prior value, and the games that this i
 USUAL_PACE_NOISE, PACE_SHARE = 0.9, 0.1  # sides differ far less in pace than in ability
 GREATEST_SURPRISE = 3  # that the estimate of the noise takes at face value
 WIN_BONUS = 0.15  # the weight of what a win tells beyond its margin
-# In the last round no ability moves by more than this share of its error, nor the noise of itself.
-SETTLED, SETTLED_NOISE, MOST_ROUNDS = 0.05, 0.01, 100
+# The last round leaves each ability this share of its error to go, and barely moves the noise.
+SETTLED, SETTLED_NOISE, MOST_ROUNDS = 0.015, 0.01, 100
+RATES = (
+    0.25,
+    0.8,
+)  # the least and the most by which one round's moves are taken to shrink in the next
 
 
 class Evidence(NamedTuple):
@@ -94,7 +97,7 @@ class Fit:
         self.converged = self._settle(is_resumed=earlier is not None)
 
     def _settle(self, is_resumed: bool) -> bool:
-        system, terms = self.system, self.terms
+        system, terms, move = self.system, self.terms, math.inf
         for done in range(MOST_ROUNDS):
             noise = self.noise
             self._read_results(learns_noise=is_resumed or done > 0)
@@ -108,7 +111,10 @@ class Fit:
             terms.values = self.unknowns[system.terms]
             if not self.cells.count:
                 return True
-            if done and abs(self.noise / noise - 1) < SETTLED_NOISE and self._is_slight(step):
+            earlier, move = move, self._greatest_move(step)
+            rate = np.clip(move / (earlier + 1e-300), *RATES)
+            is_calm = abs(self.noise / noise - 1) < SETTLED_NOISE
+            if done and is_calm and move * rate / (1 - rate) < SETTLED:
                 return found.converged
             self._learn_variances()
             self._learn_group_variances()
@@ -116,13 +122,13 @@ class Fit:
             terms.learn_variances(of_terms, self.periods.of_game, self.blocks, self.noise)
         return False
 
-    def _is_slight(self, step: Floats) -> bool:
-        """A shift of all abilities together changes no game, and does not count."""
+    def _greatest_move(self, step: Floats) -> float:
+        """As a share of that unknown's own error. A shift of all abilities together is none."""
         is_told = self.told > 0
         moves = step[self.system.abilities][is_told]
         squares = (moves - moves.mean()) ** 2 / self.blocks.variances[is_told]
         squares = np.append(squares, step[self.system.terms] ** 2 * self.terms.sureness)
-        return bool(squares.max() < SETTLED**2 * self.noise)
+        return math.sqrt(squares.max() / self.noise)
 
     def _resume(self, earlier: Fit) -> None:
         system, before = self.system, earlier.system
@@ -206,13 +212,14 @@ class Fit:
         self.variances = self.variances * np.exp(step / max(1, np.abs(step).max()))
 
     def _learn_group_variances(self) -> None:
-        """MacKay's update: the squared effects, over how many of them the games determine."""
-        system, kinds = self.system, len(GROUP_KINDS)
-        squares = totals(self.window.kinds, self.unknowns[system.groups] ** 2 / self.noise, kinds)
-        squares += GROUPS_WORTH * GROUP_SHARE * self.variances.sum()
-        self.group_variances = squares / (
-            totals(self.window.kinds, system.determined, kinds) + GROUPS_WORTH
-        )
+        """The same for each kind of group, from the share of each effect that games determine."""
+        system, usual = self.system, GROUP_SHARE * self.variances.sum()
+        of_kind = np.arange(len(GROUP_KINDS))[:, None] == self.window.kinds
+        squares = of_kind @ self.unknowns[system.groups] ** 2 / (self.noise * self.group_variances)
+        slope = (squares - of_kind @ system.determined) / 2
+        curvature = of_kind @ system.determined**2 / 2 + np.maximum(slope, 0) + LOG_VARIANCE_SD**-2
+        slope -= np.log(self.group_variances / usual) / LOG_VARIANCE_SD**2
+        self.group_variances = self.group_variances * np.exp(np.clip(slope / curvature, -1, 1))
 
     def expected(self, day: Floats, season: Floats) -> Floats:
         """Each competitor's ability, in a row for each of these moments."""

@@ -41,7 +41,8 @@ def strength(
     The rating may be under one `condition`, and with `scores` it has an attack and a defence.
     """
     belief = posterior(graph, margins=margins, carry=carry)
-    rating = replace(belief.rating(belief.sd), starters=parts.starters(belief))
+    sd, _ = together(len(graph.winner), lambda: belief.sd, lambda: np.array(belief.noise))
+    rating = replace(belief.rating(sd), starters=parts.starters(belief))
     rating = rating if condition is None else parts.under(condition, rating, belief)
     return parts.with_attack_and_defence(rating, belief) if scores else rating
 

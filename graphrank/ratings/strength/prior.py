@@ -24,7 +24,6 @@ MOST_SEASONS_APART = 4  # earlier seasons may share a period
 
 # Variances, as shares of an own part's: of a standing's step, a newcomer and a named group.
 STEP_SHARE, NEWCOMER_SHARE, GROUP_SHARE = 0.8, 1.35, 0.3
-GROUPS_WORTH = 3  # the groups that this prior counts for
 SCHEDULE_YEARS = 2.0  # over which a game fades from the schedule
 # Everyone counts as having also met some average opponents, above all those with few games. Their
 # share falls with the root of the island's size, so that its halves may differ alike at any size.

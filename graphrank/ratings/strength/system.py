@@ -64,29 +64,28 @@ class System:
         `stiffness` is from `Levels.precisions`, and `slopes` are the last unknowns' prior means.
         `pulls` are the inverse of the prior covariance times the own parts.
 
-        The solver's vectors also carry what follows from the unknowns, so that nothing is worked
+        The solver's vectors go on with what follows from the unknowns, so that nothing is worked
         out twice: the levels' `sums`, and the pulls, which then need no inverse.
         """
         levels, cells, count = self.levels, blocks.cells, self.unknowns
         size, abilities, later = cells.shape[1], self.abilities, slice(self.terms.stop, count - 1)
-        arounds, effects = slice(count, count + size), slice(count + size, count + 2 * size)
         sums = slice(count, count + levels.sums.shape[0])
-        pulled = slice(sums.stop, None)
+        arounds, effects = slice(count, count + size), slice(count + size, count + 2 * size)
+        islands, pulled = slice(effects.stop, sums.stop), slice(sums.stop, None)
+        prior = np.zeros(sums.stop + cells.count)  # the precision that holds each entry by itself
+        prior[self.terms], prior[islands] = 1 / terms.variances, ISLAND_STIFFNESS
+        prior[self.terms.stop : count], steps = stiffness, stiffness[:size]
 
         # Where few games hold an ability, it follows its level, and so does not hold that either.
         follows = 1 - blocks.covariance @ blocks.told
-        holds, steps = cells.by_owner(blocks.told * follows), stiffness[:size]
-        firm = np.full(levels.sums.shape[0] - 2 * size, ISLAND_STIFFNESS)
-        diagonal = stiffness[:-1] + levels.squares @ np.concatenate([steps + holds, holds, firm])
-        self.determined = 1 - (stiffness[:-1] / diagonal)[size : HOSTING + 1]
-        none = np.zeros(cells.count)
-        alone = np.concatenate(
-            [none, 1 / terms.variances, stiffness, 0 * steps, 0 * steps, firm, none]
-        )
-        sureness, of_home = terms.sureness, stiffness[-1] + precision @ self._site**2
+        holds = cells.by_owner(blocks.told * follows)
+        on_sums = np.concatenate([steps + holds, holds, prior[islands]])
+        diagonal = prior[later] + levels.squares @ on_sums
+        self.determined = 1 - (prior[later] / diagonal)[size : HOSTING + 1]
+        sureness, of_home = terms.sureness, stiffness[HOME] + precision @ self._site**2
 
         def apply(values: Floats) -> Floats:
-            found, on_level = alone * values, cells.by_owner(values[pulled])
+            found, on_level = prior * values, cells.by_owner(values[pulled])
             found[:count] += self.forces(precision * self.leads(values[:count]))
             found[abilities] += values[pulled]
             found[self.standings] -= steps * values[arounds]
@@ -112,7 +111,7 @@ class System:
             found[count - 1] /= of_home
             return completed(found, residual[abilities])
 
-        first = np.concatenate([start, alone[count:]])
+        first = np.pad(start, (0, len(prior) - count))
         first = completed(first, pulls + blocks.told * start[abilities])
         right = -apply(first)
         right[:count] += self.forces(precision * target)
