@@ -33,12 +33,10 @@ USUAL_NOISE, NOISE_GAMES = 0.7, 20  # its prior value, and the games that this i
 USUAL_PACE_NOISE, PACE_SHARE = 0.9, 0.1  # sides differ far less in pace than in ability
 GREATEST_SURPRISE = 3  # that the estimate of the noise takes at face value
 WIN_BONUS = 0.15  # the weight of what a win tells beyond its margin
-# The last round leaves each ability this share of its error to go, and barely moves the noise.
-SETTLED, SETTLED_NOISE, MOST_ROUNDS = 0.015, 0.01, 100
-RATES = (
-    0.25,
-    0.8,
-)  # the least and the most by which one round's moves are taken to shrink in the next
+# The last round leaves an ability this share of its error to go, and changes little else.
+SETTLED, CALM_NOISE, CALM_VARIANCES, MOST_ROUNDS = 0.015, 0.01, 0.03, 100
+FEW_GAMES = 600  # are quickly fitted afresh, which gives every command the very same digits
+RATES = 0.25, 0.8  # the bounds on the ratio of one round's moves to the last's
 
 
 class Evidence(NamedTuple):
@@ -67,6 +65,7 @@ class Fit:
         self.levels = Levels(window, games, self.weight)
         self.cells = Cells(window.who[:, games], periods.of_game, (periods.count, window.size))
         ranges, bonus = scale.ranges(grade), WIN_BONUS * (grade >= FIRST_MARGIN)
+        earlier = earlier if len(day) > FEW_GAMES else None
         self._fit(Evidence(ranges, scale.shows_noise(grade), bonus, window.site[games]), earlier)
 
     def of_pace(self, ranges: Floats, quality: Floats, earlier: Fit | None) -> Fit:
@@ -99,7 +98,7 @@ class Fit:
     def _settle(self, is_resumed: bool) -> bool:
         system, terms, move = self.system, self.terms, math.inf
         for done in range(MOST_ROUNDS):
-            noise = self.noise
+            noise, stiffness = self.noise, self.stiffness
             self._read_results(learns_noise=is_resumed or done > 0)
             self._weigh()
             slopes = SLOPE_MEANS * math.sqrt(self.noise) * (not self._evidence.is_pace)
@@ -113,7 +112,8 @@ class Fit:
                 return True
             earlier, move = move, self._greatest_move(step)
             rate = np.clip(move / (earlier + 1e-300), *RATES)
-            is_calm = abs(self.noise / noise - 1) < SETTLED_NOISE
+            is_calm = abs(self.noise / noise - 1) < CALM_NOISE
+            is_calm &= np.abs(self.stiffness / stiffness - 1).max() < CALM_VARIANCES
             if done and is_calm and move * rate / (1 - rate) < SETTLED:
                 return found.converged
             self._learn_variances()

@@ -23,7 +23,6 @@ from graphrank.ratings.strength.posterior import Posterior
 from graphrank.ratings.strength.window import Roster, Window
 
 MANY_NODES = 3_000  # whose arrays are long enough for threads to work side by side
-FEW_GAMES = 1_000  # are quickly fitted afresh, which gives a history the very digits of `rank`
 
 
 def strength(
@@ -81,7 +80,7 @@ def beliefs_before(
         if games.stop == len(window.day):
             yield _latest(graph, margins, carry, window)
         else:
-            yield Posterior(fit := Fit(window, games, fit if games.stop > FEW_GAMES else None))
+            yield Posterior(fit := Fit(window, games, fit))
 
 
 def forecast(

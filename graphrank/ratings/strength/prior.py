@@ -91,9 +91,13 @@ class Levels:
         hosting = totals(who.ravel(), hosted.ravel(), size) / (degree + FEW_GAMES)
         rarity = 1 / (np.maximum(self._weeks, 1) + 1)
         signs = np.column_stack([hosting - self.mean(hosting), rarity - self.mean(rarity)])
-        self.effects = csr_array(signs)
+        self.effects, self.crossing = csr_array(signs), np.zeros(0)
         if window.groups.shape[1]:
-            self.effects = csr_array(hstack([_groups(window, games, faded), self.effects]))
+            self.groups = groups = _groups(window, games, faded)
+            self.effects, self.members = csr_array(hstack([groups, self.effects])), groups.T
+            # The share of the games that is between each group and the rest.
+            crossing = degree @ groups.power(2) - np.ones(size) @ groups.multiply(met @ groups)
+            self.crossing = 2 * side * crossing / max(degree.sum(), 1e-300)
         # From standings and coefficients to the sums that the three matrices take of them.
         self.sums = _stacked((self.around, 0), (self.effects, size), (self.islands, 0))
         self.transposed = self.sums.T

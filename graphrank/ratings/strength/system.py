@@ -84,6 +84,10 @@ class System:
         self.determined = 1 - (prior[later] / diagonal)[size : HOSTING + 1]
         sureness, of_home = terms.sureness, stiffness[HOME] + precision @ self._site**2
 
+        # A named group may also move with all its abilities, and only its outside games see that.
+        groups = slice(self.standings.stop, count + HOSTING)
+        as_one = prior[groups] + levels.crossing * precision.sum()
+
         def apply(values: Floats) -> Floats:
             found, on_level = prior * values, cells.by_owner(values[pulled])
             found[:count] += self.forces(precision * self.leads(values[:count]))
@@ -109,7 +113,14 @@ class System:
             found[later] /= diagonal
             found[self.terms] /= sureness
             found[count - 1] /= of_home
-            return completed(found, residual[abilities])
+            found = completed(found, residual[abilities])
+            if len(as_one):
+                on_level = residual[effects] + cells.by_owner(residual[abilities])
+                moves = (residual[groups] + levels.members @ on_level) / as_one
+                found[groups] += moves
+                found[effects] += (level := levels.groups @ moves)
+                found[abilities] += level.take(cells.owner)
+            return found
 
         first = np.pad(start, (0, len(prior) - count))
         first = completed(first, pulls + blocks.told * start[abilities])

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import graphrank
-from graphrank.ratings.strength import errors, model
+from graphrank.ratings.strength import errors, fit
 from tests.web.conftest import running
 
 START = datetime.date(2023, 1, 1)
@@ -83,11 +83,25 @@ def test_the_service_gives_the_chances_of_predict(tmp_path):
 
 @pytest.mark.parametrize("teams", SIZES)
 def test_the_history_is_the_ranking_of_each_day(teams, monkeypatch):
-    monkeypatch.setattr(model, "FEW_GAMES", 0)
+    monkeypatch.setattr(fit, "FEW_GAMES", 0)
     table, day = results(teams), START + datetime.timedelta(365 + 21)
     then = graphrank.rank(table, season=2024, before=day + datetime.timedelta(1))
     both = graphrank.history(table, season=2024, every="day").filter(date=day).join(then, "name")
     assert both.height == then.height
+    assert ((both["score"] - both["score_right"]).abs() / both["sd"]).max() < 0.03
+
+
+@pytest.mark.parametrize("teams", SIZES)
+def test_further_rounds_would_change_no_score_of_named_groups(teams, monkeypatch):
+    table = results(teams).with_columns(
+        (pl.col(side).str.slice(1).cast(int) // size).alias(f"{side}_{kind}")
+        for side in ("home", "away")
+        for kind, size in {"conference": 10, "school": teams // 2}.items()
+    )
+    found = graphrank.rank(table, season=2024)
+    monkeypatch.setattr(fit, "SETTLED", 1e-4)
+    both = found.join(graphrank.rank(table, season=2024), "name")
+    assert both["conference"].n_unique() == teams // 10
     assert ((both["score"] - both["score_right"]).abs() / both["sd"]).max() < 0.03
 
 
