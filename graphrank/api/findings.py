@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from threading import Lock
 from typing import Any, NamedTuple, Self
 
 import polars as pl
@@ -70,7 +69,6 @@ class Findings:
         """`games` are the `whole` as narrowed by `asked`. `pools` are a season's, largest first."""
         self.games, self.whole, self.asked, self.pools = games, whole, asked, pools
         self.kept: dict[tuple[Hashable, ...], Found] = {}
-        self._turns: dict[Hashable, Lock] = {}
         self.written: dict[str, Json] = {}  # competitors' results, until their pages take them
         self.spec = parse_method(asked.get("method", DEFAULT_METHOD))
         rated = rate_pools(self._playing(pools), [self.spec])
@@ -83,10 +81,9 @@ class Findings:
         self.roll = Roll(season, self.ranking, rated)
 
     def find(self, name: str, *about: Hashable) -> Found:
-        """What the method of this name gives. A thread waits for another that is at it."""
+        """What the method of this name gives."""
         if (key := (name, *about)) not in self.kept:
-            with self._turns.setdefault(key, Lock()):
-                self.kept[key] = self.kept.get(key) or Found.by(getattr(self, name), *about)
+            self.kept[key] = Found.by(getattr(self, name), *about)
         return self.kept[key]
 
     @cached_property

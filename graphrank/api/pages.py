@@ -27,13 +27,13 @@ FEW_GAMES = 3_000  # with so few, no finding is slow
 
 
 class Page:
-    """Of the slow findings, it waits for the first `more` only. A sequel brings the next."""
+    """Of the slow findings, it waits for the first `more` only. It then has a `sequel`."""
 
     def __init__(self, site: Site, path: str, query: Mapping[str, Any]) -> None:
         self.site, self.path, self.query = site, path, query
         self.status = 200
-        self.slow_ones: dict[tuple[Any, ...], int] = {}  # that it has asked for, in turn
-        self.put_off = 0  # the first turn that it did not wait for
+        self.sequel: str | None = None
+        self._slow: dict[Hashable, int] = {}
         self.id: str | None = None
         self.pool = site.pool_of(*map(query.get, POOL))
         if path == "competitor":
@@ -77,11 +77,11 @@ class Page:
 
     def slow(self, name: str, *about: Hashable) -> Found:
         """As `find`, but empty if it is left for the sequel."""
-        turn = self.slow_ones.setdefault(key := (name, *about), len(self.slow_ones) + 1)
-        waits_for = self.query.get("more", 0 if self.site.is_live else turn)
-        if turn <= waits_for or key in self.findings.kept or len(self.site.games) <= FEW_GAMES:
+        turn = self._slow.setdefault(key := (name, *about), len(self._slow) + 1)
+        is_due = turn <= self.query.get("more", 0) or len(self.site.games) <= FEW_GAMES
+        if not self.site.is_live or is_due or key in self.findings.kept:
             return self.find(name, *about)
-        self.put_off = self.put_off or turn
+        self.sequel = self.sequel or self.site.address(self.path, {**self.query, "more": turn})
         return Found()
 
     def needed(self, found: Found) -> Found:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import logging
-import math
 from bisect import bisect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from itertools import accumulate
@@ -13,23 +12,23 @@ from pathlib import Path
 from typing import Annotated, Any, Unpack
 from urllib.parse import urlencode
 
-from markupsafe import Markup
-
+from graphrank.api.findings import Findings, Found
 from graphrank.api.pages import PATHS, Page
 from graphrank.api.site import MOST_POOLS, UNCUT, Edition, Site
 from graphrank.api.sources import RuledKeywords, Source, ruled
 from graphrank.core.atomic import File, replacing
 from graphrank.core.choosing import latest_of
 from graphrank.core.errors import InputError
+from graphrank.core.file_watch import paths_in
 from graphrank.core.fits import fitting_once
 from graphrank.core.games import POOL, Pool
 from graphrank.core.interface import option
 from graphrank.core.narrowing import ALL_HISTORY, in_pools
 from graphrank.core.notes import give, held_back, inform, warn
 from graphrank.core.options import Count, MethodName, Option
+from graphrank.core.parallel import Job, spare_core
 from graphrank.core.progress import progress
 from graphrank.core.season_order import Season
-from graphrank.core.threads import together
 from graphrank.ratings.spec import parse_methods
 from graphrank.ratings.table import DEFAULT_METHOD
 from graphrank.views.pages.rendering import packed
@@ -38,7 +37,8 @@ from graphrank.views.pages.rows import GROUPS
 MOST_SEASONS, MOST_GAMES = 5, 10_000  # up to which earlier seasons are added
 MOST_PAGES, MOST_RESULTS = 8_000, 120_000  # of competitors, and on their pages
 MOST_GROUPS = 500
-QUICK = ("table", "odds", "network", "names")  # the paths that need no history
+REPLAYS, WITHOUT_REPLAYS = ("timeline", "news"), ("table", "odds", "network", "names")
+SMALL_FILES = 500_000  # bytes, whose report is written before another process would have started
 LETTERS_PACKED_TOGETHER, SHORTEST_SHARED = 1_000_000, 50
 
 
@@ -79,14 +79,27 @@ def report(
     path = Path(output)
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The report is a web page, so end its name in .html, not '{path.name}'.")
-    with replacing(path) as draft, fitting_once(most=3 * MOST_SEASONS):
+    sizes = [Path(f).stat().st_size if Path(f).is_file() else SMALL_FILES for f in paths_in(source)]
+    with (
+        replacing(path) as draft,
+        fitting_once(most=2 * MOST_SEASONS),
+        spare_core(__name__, not sizes or sum(sizes) >= SMALL_FILES) as offer,
+    ):
         with held_back() as notes:
             whole = ruled(source, keywords | UNCUT, history=ALL_HISTORY)
         give(notes)
         asked = {"method": method, "compare": compare, "seed": seed}
         site = Report(Edition.of(whole, notes, {**keywords, "title": title}), asked)
-        draft.write_text(site.html(), encoding="utf-8", errors="backslashreplace")
+        draft.write_text(site.html(offer), encoding="utf-8", errors="backslashreplace")
     return path
+
+
+@fitting_once()
+def _replays(*season: Any) -> dict[tuple[Hashable, ...], Found]:
+    findings = Findings(*season)
+    for name in REPLAYS:
+        findings.find(name, findings.pools[:MOST_POOLS])
+    return findings.kept
 
 
 class Report(Site):
@@ -117,17 +130,24 @@ class Report(Site):
             return str(text)
         return f"<!--{self._pieces.setdefault(text, len(self._pieces))}-->"
 
-    def html(self) -> str:
-        # The slow findings and zlib work on other threads, and leave Python free to write pages.
+    def html(self, offer: Callable[[Job], Job]) -> str:
+        """Each season's replays are on `offer` to another core, while this one does all else."""
+        seasons = [each for each in self.seasons if self._pools & set(self.seasons[each])]
+        jobs = (
+            partial(_replays, self.games, self.whole, self.asked, self.seasons[s]) for s in seasons
+        )
+        replays = dict(zip(seasons, map(offer, jobs), strict=True))
         with held_back(), progress("Writing pages"), ThreadPoolExecutor(1) as packer:
-
-            def write(*paths: str) -> list[Markup]:
-                return list(packer.map(packed, self._pages(paths)))
-
-            quick, *_ = together(math.inf, partial(write, *QUICK), *self._slow_findings())
-            packs = [*quick, *write(*PATHS), packed({"#pieces": list(self._pieces)})]
+            for season in seasons:  # a draft of the front page asks for the other slow findings
+                page = Page(self, "", {"competition": season[0], "season": season[1]})
+                page.findings.kept |= {(name, page.scope): Found() for name in REPLAYS}
+                page.text(bare=True)
+            packs = [*packer.map(packed, self._pages(WITHOUT_REPLAYS))]
+            for season in reversed(seasons):
+                self.findings(season).kept |= replays[season]()
+            packs += [*packer.map(packed, self._pages(PATHS)), packed({"#pieces": [*self._pieces]})]
             front = Page(self, "", {}).text(packs=packs)
-        for season in {pool[:2] for pool in self._pools} & self.latest.items():
+        for season in (each for each in seasons if each in self.latest.items()):
             findings = self.findings(season)
             give(findings.told)
             for (name, *_), found in findings.kept.items():
@@ -135,13 +155,6 @@ class Report(Site):
                 if found.error and name in ("table", "odds") and season[0] in self.games.rules:
                     warn("the report has no %s. %s", name, found.error)
         return front
-
-    def _slow_findings(self) -> Iterator[Callable[[], Any]]:
-        """What the front page of each season would wait for."""
-        for competition, season in sorted({pool[:2] for pool in self._pools}):
-            page = Page(self, "", {"competition": competition, "season": season, "more": 0})
-            page.text(bare=True)
-            yield from (partial(page.findings.find, *key) for key in page.slow_ones)
 
     def _pages(self, paths: Sequence[str]) -> Iterator[dict[str, str]]:
         """In batches and by address, the pages of these paths that a link still waits for."""

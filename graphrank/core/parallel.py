@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
+import operator
 import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, TypeVar
 
 from graphrank.core.interface import Interface, in_use, speaking
 from graphrank.core.notes import Note, give, held_back
 from graphrank.core.progress import progress
 from graphrank.core.threads import workers
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+Job = Callable[[], Any]
 
 # Starting workers and importing the libraries in each takes about a second.
 SECONDS_WORTH_SHARING = 4.0
@@ -95,13 +95,45 @@ def _local_cores(elapsed: float, done: int, total: int) -> Executor | None:
 
     if (count := workers(loky.cpu_count())) < 2:
         return None
-    one_thread = dict.fromkeys(
-        ["OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "GRAPHRANK_WORKERS"], "1"
-    )
-    executor: Executor = loky.get_reusable_executor(
-        min(count, left), env=one_thread, initializer=end_with, initargs=(os.getpid(),)
-    )
+    executor: Executor = loky.get_reusable_executor(min(count, left), **_of_workers())
     return executor
+
+
+def _of_workers() -> dict[str, Any]:
+    one_thread = ["OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "GRAPHRANK_WORKERS"]
+    return {
+        "env": dict.fromkeys(one_thread, "1"),
+        "initializer": end_with,
+        "initargs": [os.getpid()],
+    }
+
+
+@contextmanager
+def spare_core(module: str, is_wanted: bool) -> Iterator[Callable[[Job], Job]]:
+    """Start a worker, which imports `module` meanwhile. Yield a function that offers it a job.
+
+    The offer returns a function for the result, which does the job itself if the worker has not
+    begun it or has failed at it, as it does with a plug-in that it lacks.
+    """
+    from multiprocessing import parent_process
+
+    if not is_wanted or _cluster.get() or parent_process() or workers(os.cpu_count() or 1) < 2:
+        yield lambda job: job
+        return
+    import loky
+
+    def offer(job: Job) -> Job:
+        task = partial(_run, in_use(), operator.call, [job])
+        sent = feeder.submit(lambda: worker.submit(task).result())  # singly, so that the rest wait
+        return lambda: job() if sent.cancel() or sent.exception() else sent.result()[0][0]
+
+    worker, feeder = loky.ProcessPoolExecutor(1, **_of_workers()), ThreadPoolExecutor(1)
+    try:
+        worker.submit(exec, f"import {module}")
+        yield offer
+    finally:
+        feeder.shutdown(wait=False, cancel_futures=True)
+        worker.shutdown(kill_workers=True)
 
 
 def end_with(pid: int) -> None:

@@ -24,7 +24,7 @@ def _page(path: str, edition: Edition, given: dict[str, Any]) -> Answer:
     carried = {name: given.pop(name) for name in SHARED if name in given and name not in POOL}
     page = Page(_site(edition, carried), path, given)
     text = page.text()
-    return Answer(MEDIA["json" if path == "names" else "html"], text, page.status, not page.put_off)
+    return Answer(MEDIA["json" if path == "names" else "html"], text, page.status, not page.sequel)
 
 
 # A site that is kept holds on to its edition, so no other edition can have that one's id.

@@ -5,6 +5,7 @@ import datetime
 import gzip
 import json
 import re
+from concurrent.futures import Future
 from html import unescape
 from itertools import combinations
 from unittest.mock import Mock
@@ -264,6 +265,29 @@ def test_the_report_is_the_served_site_and_has_no_dead_link(vale, football, tmp_
             if id_ != "worth":  # that is a live question, as a match-up is
                 ours = card(served, id_).replace('"./', '"#')
                 assert re.sub('<a href="#matchup.*</a>', "", ours) == card(pages[address], id_)
+
+
+def net_wins(graph):
+    return {node: graph.in_degree(node) - graph.out_degree(node) for node in graph}
+
+
+@pytest.mark.usefixtures("registered")
+@pytest.mark.parametrize("method", ["strength", "net_wins"])
+def test_a_second_process_makes_no_difference_to_a_report(league, tmp_path, monkeypatch, method):
+    graphrank.register(net_wins)
+    alone = graphrank.report(league, tmp_path / "alone.html", method).read_bytes()
+    monkeypatch.setenv("GRAPHRANK_WORKERS", "2")
+    monkeypatch.setattr(reporting, "SMALL_FILES", 0)
+    monkeypatch.setattr(Future, "cancel", lambda _: False)  # or this process might do it all
+    assert graphrank.report(league, tmp_path / "shared.html", method).read_bytes() == alone
+
+
+def test_a_control_character_in_a_shared_piece_is_spelt_out(tmp_path):
+    event = "The \u202eOpen " * 5
+    games = pl.DataFrame({"winner": ["a"], "loser": ["b"], "event": [event]})
+    assert (
+        "\\u202eOpen" in pages_in(graphrank.report(games, tmp_path / "r.html"))["#competitor?id=a"]
+    )
 
 
 def test_a_report_links_only_to_what_it_has_room_for(wrestling, tmp_path, monkeypatch):

@@ -11,7 +11,9 @@ from graphrank.rules.keys import SHARE, Points
 
 
 def _event(pattern: str) -> pl.Expr:
-    return folded(pl.col("event")).str.contains(f"^({pattern})$").fill_null(False)
+    names = pl.col("event").unique(maintain_order=True)  # far fewer to fold than the games
+    matching = names.filter(folded(names).str.contains(f"^({pattern})$"))
+    return pl.col("event").is_in(matching.implode()).fill_null(False)
 
 
 REGULAR = _event(r"reg(ular)?([ _-]season)?")

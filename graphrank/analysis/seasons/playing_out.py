@@ -67,8 +67,9 @@ class Season:
         if not 1 <= runs <= MOST_GAMES_PLAYED // games:
             most = f"{MOST_GAMES_PLAYED // games:,}"
             raise InputError(f"For this season, give {option('runs')} from 1 to {most}.")
-        playoffs = self.playoffs
-        if self.fixtures.is_empty() and not playoffs and LEVEL not in self.league.table.settled_by:
+        playoffs, league = self.playoffs, self.league
+        needs_lots = LEVEL in league.table.settled_by or league.groups.division is not None
+        if self.fixtures.is_empty() and not playoffs and not needs_lots:
             runs = 1  # all would end alike
         abilities = self.belief.draw(runs, random, self.nodes).T
         # A tie on points makes each run look at the games so far too.

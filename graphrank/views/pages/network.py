@@ -71,8 +71,9 @@ def _sprung(met: Floats, random: np.random.Generator) -> Floats:
     size = len(met)
     places, pull = random.random((size, 2), np.float32), np.float32(size**0.5 * met)
     for step in np.linspace(0.1, 0, STEPS, endpoint=False):
-        squares = np.maximum(sum(np.subtract.outer(own, own) ** 2 for own in places.T), 1e-4)
-        push = 1 / (size * squares) - pull * np.sqrt(squares)
+        own = (places**2).sum(axis=1)
+        squares = np.maximum(own[:, None] + own - 2 * places @ places.T, 1e-4)  # of distances
+        push = (1 / size) / squares - pull * np.sqrt(squares)
         force = places * push.sum(axis=1, keepdims=True) - push @ places
         places += step * force / np.maximum(np.hypot(*force.T), 0.01)[:, None]
     places -= places.mean(axis=0)

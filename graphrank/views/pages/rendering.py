@@ -45,7 +45,9 @@ def written(page: Any, part: str, games: pl.DataFrame) -> pl.Series:
         own = games.select(macro.arguments[1:])
         distinct = own.unique(maintain_order=True)
         text = pl.Series(
-            "text", [page.site.piece(macro(page, *row)) for row in distinct.rows()], pl.String
+            "text",
+            [page.site.piece(printable(macro(page, *row))) for row in distinct.rows()],
+            pl.String,
         )
         distinct = distinct.with_columns(text)
         texts.append(
