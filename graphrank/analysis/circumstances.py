@@ -61,16 +61,13 @@ def stated(
         check(games, "condition", condition)
         asked = asked.with_columns(condition=pl.lit(condition))
     if best_of is not None:
-        lengths = (
-            games.table.get_column("best_of", default=pl.Series()).drop_nulls().unique().sort()
+        lengths = sorted(
+            games.table.get_column("best_of", default=pl.Series()).drop_nulls().unique()
         )
-        if best_of not in lengths.to_list():
-            there = (
-                f"Choose {' or '.join(f'{n:g}' for n in lengths)}"
-                if len(lengths)
-                else "Add a column best_of"
-            )
-            raise InputError(f"No match so far was a best of {best_of}. {there}.")
+        if best_of not in lengths:
+            choice = " or ".join(f"{length:g}" for length in lengths)
+            remedy = f"Choose {choice}" if lengths else "Add a column best_of"
+            raise InputError(f"No match so far was a best of {best_of}. {remedy}.")
         asked = asked.with_columns(best_of=float(best_of))
     return asked
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -12,17 +12,11 @@ from graphrank.ratings import figures as evidence
 from graphrank.ratings.rating import Rating
 from graphrank.ratings.settings import Between, NotNegative, Signed
 
-
-class Settings(NamedTuple):
-    k: float
-    scale: float  # a lead of twice this gives odds of ten to one
-    home: float
-
-
+# By the kind of competitor. A lead of twice the scale gives odds of ten to one.
 USUAL = {
-    "Wrestler": Settings(k=225, scale=300, home=0),
-    "Team": Settings(k=40, scale=200, home=70),
-    "Player": Settings(k=40, scale=200, home=0),
+    "Wrestler": {"k": 225.0, "scale": 300.0, "home": 0.0},
+    "Team": {"k": 40.0, "scale": 200.0, "home": 70.0},
+    "Player": {"k": 40.0, "scale": 200.0, "home": 0.0},
 }
 START = 1000.0
 # Below so many games at a time, numpy's overhead outweighs a plain loop's.
@@ -56,7 +50,7 @@ def stages(
 ) -> Iterator[Rating]:
     """The scores before each of these ascending days, or without any, after the last game."""
     given = {name: value for name, value in chosen.items() if value is not None}
-    k, scale, home = USUAL.get(graph.kind, USUAL["Player"])._replace(**given)
+    k, scale, home = (USUAL.get(graph.kind, USUAL["Player"]) | given).values()
     # In these units, twice the expected result less 1 is the tanh of the lead, which cannot
     # overflow and leaves the inner loop nothing to scale.
     unit = 4 * scale / np.log(10)

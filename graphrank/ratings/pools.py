@@ -11,7 +11,7 @@ import polars as pl
 
 from graphrank.core.errors import MethodError
 from graphrank.core.games import POOL, Games, Pool
-from graphrank.core.graph import Bools, Graph, in_play, pool_graphs
+from graphrank.core.graph import Bools, Floats, Graph, in_play, pool_graphs
 from graphrank.core.narrowing import pools_of, select_pools
 from graphrank.core.notes import warn
 from graphrank.core.parallel import run_all
@@ -27,6 +27,7 @@ COMPONENT_RANK = (
 )
 ABOUT = [*POOL, "conference", "school", "id"]  # the last columns of a ranking
 UNCONVERGED = "did not converge, so its scores are approximate"
+SET_UP = 10_000  # the games that could be rated in the time it takes to begin
 
 
 @dataclass(frozen=True)
@@ -154,3 +155,25 @@ def tell(rated: Iterable[RatedPool], specs: Sequence[Spec]) -> None:
     for note, pools in concerned.items():
         others = f" and {len(pools) - 1:,} more" if pools[1:] else ""
         warn("%s%s: %s.", pools[0], others, note.rstrip("."))
+
+
+def work_of(games: Games, spec: Spec) -> int:
+    """What one rating costs, as a number of games under the quickest methods."""
+    return (len(games) + SET_UP) * spec.effort
+
+
+def scores_by_row(games: Games, spec: Spec) -> Floats:
+    """A score for each row of `competitors`: NaN outside the selected pools, or without a game."""
+    scores = np.full(games.competitors.height, np.nan)
+    numbered = replace(games, competitors=games.competitors.with_row_index("place"))
+    for part in rate_pools(numbered, [spec]):
+        scores[part.competitors["place"].to_numpy()] = part.ratings[0].scores
+    return scores
+
+
+def scores_from(games: Games, spec: Spec, kept: Bools) -> Floats:
+    """The same from only the games `kept`; all NaN if those lack what the method needs."""
+    try:
+        return scores_by_row(replace(games, table=games.table.filter(kept)), spec)
+    except MethodError:
+        return np.full(games.competitors.height, np.nan)

@@ -12,10 +12,8 @@ import polars as pl
 from graphrank.core.games import POOL
 from graphrank.core.safe_text import guard_formulas, printable
 
-FEWEST_LISTED, SMALLEST_SHARE = (
-    4,
-    20,
-)  # a group has its own list from this size, and 1/20 of the largest
+FEWEST_LISTED = 4  # a group has a list of its own from this size,
+SMALLEST_SHARE = 20  # unless the largest group is over so many times as large
 MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
 
 
@@ -41,10 +39,8 @@ def lists_of(pool: pl.DataFrame) -> list[pl.DataFrame]:
     if "component_rank" not in pool or pool["component"].n_unique() < 2:
         return [pool]
     size = pl.len().over("component")
-    is_sizeable = (size >= FEWEST_LISTED) & (size >= size.max() / SMALLEST_SHARE) | (
-        size == size.max()
-    )
-    numbered = pool.with_columns(list=pl.when(is_sizeable).then("component"))
+    is_sizeable = (size >= FEWEST_LISTED) & (size >= size.max() / SMALLEST_SHARE)
+    numbered = pool.with_columns(list=pl.when(is_sizeable | (size == size.max())).then("component"))
     ordered = numbered.sort("list", nulls_last=True, maintain_order=True)
     return ordered.partition_by("list", include_key=False)
 
@@ -59,9 +55,8 @@ def titled_lists(title: str, pool: pl.DataFrame) -> list[tuple[str, pl.DataFrame
         if rows["component"].n_unique() == 1:
             titled.append((f"{title}: component {rows['component'][0]}", rows.drop("component")))
         else:
-            titled.append(
-                (f"{title}: small components", rows.sort("component", maintain_order=True))
-            )
+            rows = rows.sort("component", maintain_order=True)
+            titled.append((f"{title}: small components", rows))
     return titled
 
 

@@ -11,9 +11,8 @@ from graphrank.core.graph import Floats, Graph, Ints
 from graphrank.core.narrowing import in_pools
 from graphrank.core.notes import inform, warn
 from graphrank.core.progress import progress
-from graphrank.ratings.pools import RatedPool
+from graphrank.ratings.pools import RatedPool, scores_from, work_of
 from graphrank.ratings.rating import TIE
-from graphrank.ratings.rerating import scores_from, work_of
 from graphrank.ratings.spec import Spec
 
 # For one competitor's games, in the unit of `work_of`. It comes to two or three seconds.

@@ -32,41 +32,28 @@ def score_games(
     groups = _groups(by)
     if benchmark is not None and not 0 < benchmark < 1:
         raise InputError(f"The benchmark is a share between 0 and 1, not {benchmark:g}.")
-    games, correct, unknown = pl.col("games"), pl.col("correct"), pl.col("unknown")
-    counted = predictions.group_by("method", *groups, maintain_order=True).agg(
-        games=DECIDED.sum().cast(pl.Int64),
-        correct=(DECIDED & CORRECT).sum().cast(pl.Int64),
-        unknown=(DECIDED & ~pl.col("known")).sum().cast(pl.Int64),
+    counted = DECIDED, DECIDED & CORRECT, DECIDED & ~pl.col("known")
+    games, correct, unknown = (each.sum().cast(pl.Int64) for each in counted)
+    scores = predictions.group_by("method", *groups, maintain_order=True).agg(
+        games=games,
+        correct=correct,
+        wrong=games - correct - unknown,
+        unknown=unknown,
+        accuracy=correct / games,
+        accuracy_predicted=correct / (games - unknown),
+        accuracy_random=(correct + unknown / 2) / games,
+        c_at_1=(correct + unknown * correct / games) / games,
         log_loss=LOG_LOSS.filter(DECIDED).mean(),
         brier=((1 - GIVEN) ** 2).filter(DECIDED).mean(),
         draws=(~DECIDED).sum().cast(pl.Int64),
+        margin_error=(pl.col("margin") - pl.col("actual_margin")).abs().mean(),
         log_loss_3way=THREE_WAY.mean(),
         rps=RPS.mean(),
-        margin_error=(pl.col("margin") - pl.col("actual_margin")).abs().mean(),
         score_log_loss=-optional(predictions, "score_chance", pl.Float64).clip(1e-15).log().mean(),
     )
-    scores = counted.select(
-        "method",
-        *groups,
-        games,
-        correct,
-        (games - correct - unknown).alias("wrong"),
-        unknown,
-        (correct / games).alias("accuracy"),
-        (correct / (games - unknown)).alias("accuracy_predicted"),
-        ((correct + unknown / 2) / games).alias("accuracy_random"),
-        ((correct + unknown * correct / games) / games).alias("c_at_1"),
-        "log_loss",
-        "brier",
-        "draws",
-        "margin_error",
-        "log_loss_3way",
-        "rps",
-        "score_log_loss",
-    )
     if benchmark is not None:
-        z = (pl.col("accuracy") - benchmark) / (benchmark * (1 - benchmark) / games).sqrt()
-        scores = scores.with_columns(p_benchmark=ndtr(-scores.select(z).to_series().to_numpy()))
+        z = (scores["accuracy"] - benchmark) / sqrt(benchmark * (1 - benchmark))
+        scores = scores.with_columns(p_benchmark=ndtr(-(z * scores["games"].sqrt()).to_numpy()))
     scores = scores.fill_nan(None)
     return scores.sort(groups, maintain_order=True) if groups else scores
 

@@ -20,9 +20,8 @@ from graphrank.core.notes import inform, warn
 from graphrank.core.parallel import run_all
 from graphrank.core.progress import progress
 from graphrank.core.weight_classes import competes_elsewhere
-from graphrank.ratings.pools import UNCONVERGED
+from graphrank.ratings.pools import UNCONVERGED, work_of
 from graphrank.ratings.rating import Rating
-from graphrank.ratings.rerating import work_of
 from graphrank.ratings.shortlist import KEY, Shortlist
 from graphrank.ratings.spec import Spec
 

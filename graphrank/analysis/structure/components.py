@@ -26,7 +26,7 @@ class Components(Result):
 
 
 def find_components(games: Games) -> Components:
-    pooled = Pooled.of(games)
+    pooled = Pooled(games)
     graph = pooled.graph
     without_node, without_game = find_cuts(graph, pooled.counts)
     beats = _condensation(graph).astype(np.int64)

@@ -34,7 +34,7 @@ class Links(Result):
 
 def find_links(games: Games, spec: Spec, *, reversals: bool, firmness: bool = True) -> Links:
     """Without `firmness`, which `reversals` need, resistances and connectivities are left blank."""
-    pooled = Pooled.of(games)
+    pooled = Pooled(games)
     # The scores of `strength` come with its posterior, so that no season is fitted twice.
     rated = [] if spec.method is STRENGTH else rate_pools(games, [spec])
     groups = np.split(pooled.group, np.flatnonzero(np.diff(pooled.pool)) + 1)

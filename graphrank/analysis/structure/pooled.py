@@ -1,51 +1,31 @@
 """All selected pools as one graph, so that thousands of them cost no more than a large one."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import diags_array
 
 from graphrank.analysis.structure.communities import communities
 from graphrank.analysis.structure.cuts import game_counts
 from graphrank.core.errors import NOTHING_RATED, InputError
-from graphrank.core.games import POOL, Games, Pool, folded
-from graphrank.core.graph import Bools, Graph, Ints, in_play, number_by_size, pool_graphs
+from graphrank.core.games import POOL, Games, folded
+from graphrank.core.graph import Bools, Graph, Ints, in_play, number_by_size
 
 UNAFFILIATED, VISITORS = "No conference", "Visitors"
 VISITORS_SAY = 1 / 16  # a power of two, so that sums of it are exact in any order
 
 
-@dataclass(frozen=True, eq=False)
 class Pooled:
-    games: Games
-    graph: Graph
-
-    @classmethod
-    def of(cls, games: Games) -> Pooled:
-        if not games.competitors["selected"].all():
-            games = games.where(pl.col("selected"))
-        games = in_play(games)
+    def __init__(self, games: Games) -> None:
+        is_all = games.competitors["selected"].all()
+        self.games = games = in_play(games if is_all else games.where(pl.col("selected")))
         if not len(games):
             raise InputError(NOTHING_RATED)
-        return cls(games, Graph.of(games))
-
-    @cached_property
-    def pool(self) -> Ints:
-        """Each node's pool, numbered from 0."""
-        numbers = self.games.competitors.select(pl.struct(POOL).rle_id()).to_series()
-        return numbers.to_numpy().astype(np.int64)
-
-    @cached_property
-    def pools(self) -> list[tuple[Pool, slice, Graph]]:
-        return list(pool_graphs(self.games))
-
-    @cached_property
-    def counts(self) -> csr_array:
-        return game_counts(self.graph)
+        self.graph = Graph.of(games)
+        self.counts = game_counts(self.graph)
+        numbers = games.competitors.select(pl.struct(POOL).rle_id()).to_series()
+        self.pool = numbers.to_numpy().astype(np.int64)  # of each node, numbered from 0
 
     @cached_property
     def community(self) -> Ints:

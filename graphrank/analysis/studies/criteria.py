@@ -14,8 +14,8 @@ from graphrank.core.games import POOL, SIDES, Games, Pool
 from graphrank.core.graph import Floats, Ints, in_play
 from graphrank.core.narrowing import select_pools
 from graphrank.core.parallel import run_all
+from graphrank.ratings.pools import scores_by_row, scores_from
 from graphrank.ratings.rating import ranks
-from graphrank.ratings.rerating import scores_by_row, scores_from
 from graphrank.ratings.spec import Spec
 
 TRIALS = 200

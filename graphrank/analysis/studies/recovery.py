@@ -19,7 +19,7 @@ from graphrank.analysis.uncertainty.replays import Replay
 from graphrank.analysis.uncertainty.scorelines import known_margins
 from graphrank.core.errors import InputError
 from graphrank.core.games import POOL, Games
-from graphrank.core.graph import Bools, Floats, Graph, Ints
+from graphrank.core.graph import Bools, Floats, Graph, Ints, pool_graphs
 from graphrank.core.interface import option
 from graphrank.core.parallel import run_all
 from graphrank.core.sparse import group_means
@@ -54,25 +54,26 @@ def replay_schedule(games: Games, specs: Sequence[Spec], seasons: int, seed: int
     """The `MEASURES` of each method in each pool. Without `specs`, those of the usual methods."""
     if seasons < 2:
         raise InputError(f"Simulate at least 2 seasons, not {seasons}.")
-    pooled = Pooled.of(games)
+    pooled = Pooled(games)
+    pools = list(pool_graphs(pooled.games))
     if not specs:
-        scored = all(known_margins(graph) is not None for _, _, graph in pooled.pools)
+        scored = all(known_margins(graph) is not None for _, _, graph in pools)
         specs = [parse_method(name) for name in METHODS if scored or name != "massey"]
     remedy = f"Lower {option('seasons')}, or choose fewer methods or pools."
-    check_single_ratings(specs[0], seasons * len(specs) * len(pooled.pools), remedy)
+    check_single_ratings(specs[0], seasons * len(specs) * len(pools), remedy)
     if (work := seasons * len(specs) * len(pooled.games)) > MOST_GAMES_RATED:
         raise InputError(
             f"This study would rate {work:,} games; the limit is {MOST_GAMES_RATED:,}. {remedy}"
         )
     tasks, every = [], range(seasons)
-    for _, rows, graph in pooled.pools:
+    for _, rows, graph in pools:
         world = _world_like(graph, pooled.group[rows], pooled.regular[rows])
         tasks += [(world, every[at : at + SEASONS_PER_TASK]) for at in every[::SEASONS_PER_TASK]]
     measured = np.concatenate(run_all(partial(_replay, specs, seed), tasks, "Replaying"))
-    by_pool = measured.reshape(len(pooled.pools), seasons, len(specs), len(MEASURES))
+    by_pool = measured.reshape(len(pools), seasons, len(specs), len(MEASURES))
     records = [
         _record(spec, figures[:, index]) | pool._asdict()
-        for (pool, _, _), figures in zip(pooled.pools, by_pool, strict=True)
+        for (pool, _, _), figures in zip(pools, by_pool, strict=True)
         for index, spec in enumerate(specs)
     ]
     return pl.DataFrame(records).fill_nan(None).sort(*POOL, "rank_error", maintain_order=True)

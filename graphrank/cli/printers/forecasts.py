@@ -19,9 +19,7 @@ def backtest(call: Call, *, form: Format = "table") -> None:
     if form == "table" and call.keywords.get("show", "scores") == "scores":
         idle = ["correct", "wrong", "accuracy_predicted", "accuracy_random", "c_at_1", "brier"]
         idle += ["log_loss_3way", *([] if table["draws"].sum() else ["draws", "rps"])]
-        idle += [
-            name for name in ("unknown", "margin_error", "score_log_loss") if not table[name].sum()
-        ]
+        idle += [n for n in ("unknown", "margin_error", "score_log_loss") if not table[n].sum()]
         table = table.drop(idle)
     show(table, form)
 
@@ -73,7 +71,7 @@ def simulate(
 
 
 def bracket(call: Call, *, form: Format = "table") -> None:
-    from graphrank.views.wrestling import in_per_cent
+    from graphrank.views.results import in_per_cent
 
     result = call()
     if call.show == "teams" and result.teams is None:
@@ -105,14 +103,13 @@ def select(
         return show(selection.teams, form)
     for name in sections(FIELD, form):
         table = getattr(selection, name)
-        seeds = ["seed", "play_in"] if name == "field" and "seed" in table.columns else []
-        if seeds and not table["play_in"].any():
-            seeds.pop()
+        is_seeded = name == "field" and "seed" in table
+        seeds = ["seed", *["play_in"] * table["play_in"].any()] if is_seeded else []
         show(table.select(*seeds, *BIDS), form)
 
 
 def duals(call: Call, *, top: Top = 25, form: Format = "table") -> None:
-    from graphrank.views.wrestling import in_per_cent
+    from graphrank.views.results import in_per_cent
 
     result = call()
     titles = call.titles(result)
