@@ -24,8 +24,12 @@ RANK_BESIDE = (
     r"| (?:\[\d{1,3}\]|\((?:#\d{1,3}|\d\d?(?:-\d\d?){1,2})\))$"
 )
 WON_BY = r" (won|wins)( by .*| \(?\d.*|$)"  # after the winner's name
+# ASCII, and the Latin, Cyrillic and Chinese letters that are the same in every composed form.
+SETTLED = r" -~\xc0-\u0131\u0141-\u0148\u014a-\u017e\u0400-\u045f\u4e00-\u9fff"
 # Cells without any of this are labels and codes as they stand, and nearly all cells are.
-UNTIDY = rf"(?i)[^ -~]|^ | $|  |\.0*$|^[12][,. ]...$|e\+0|^({'|'.join(map(re.escape, BLANKS))})$"
+UNTIDY = (
+    rf"[^{SETTLED}]|^ | $|  |\.0*$|^[12][,. ]...$|E\+0|^(?i:{'|'.join(map(re.escape, BLANKS))})$"
+)
 FLAGS = dict.fromkeys(TRUE, True) | dict.fromkeys(FALSE, False)
 
 
