@@ -1,5 +1,6 @@
 """Click's commands, built from the declarations of the public function and of its printer."""
 
+import gc
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -63,6 +64,11 @@ def _run(
         given = _names_apart(_among_files(options), given)
         if "source" in options:
             _defer_numpy_tools()
+        if not gc.isenabled():  # as `main` leaves it
+            if command:
+                getattr(graphrank, command.function)  # which imports it
+            gc.freeze()
+            gc.enable()
         if "format" in options:
             stack.enter_context(saving(given))
         if address := given.pop("scheduler", None):

@@ -123,6 +123,6 @@ def main() -> None:
     # Our matrices are sparse or small: BLAS threads only spin, and slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # On a small file, searching the imported modules for garbage would be a fifth of the run.
-    gc.set_threshold(100_000)
+    gc.disable()  # until the command has been imported
     atexit.register(gc.freeze)
     cli(prog_name="graphrank")
