@@ -1,7 +1,5 @@
 """A user's own function as a method: what it is given, and the checks on what it returns."""
 
-from __future__ import annotations
-
 import inspect
 import math
 import re

@@ -157,5 +157,6 @@ def _moments(graph: Graph, ability: Floats, scores: Floats) -> tuple[float, floa
 
 def _size(errors: Floats, pairs: Ints) -> Floats:
     """The root mean square, over the rows, of each pair's difference."""
-    squares = sum((row[pairs[0]] - row[pairs[1]]) ** 2 for row in errors)
+    parts = (errors[rows] for rows in blocks(len(errors), pairs.size))
+    squares = sum(np.square(part[:, pairs[0]] - part[:, pairs[1]]).sum(axis=0) for part in parts)
     return np.asarray(np.sqrt(squares / len(errors)))

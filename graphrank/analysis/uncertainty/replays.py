@@ -1,7 +1,5 @@
 """A pool's real fixtures played again, by competitors whose abilities are known."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 
