@@ -271,7 +271,6 @@ def net_wins(graph):
     return {node: graph.in_degree(node) - graph.out_degree(node) for node in graph}
 
 
-@pytest.mark.usefixtures("registered")
 @pytest.mark.parametrize("method", ["strength", "net_wins"])
 def test_a_second_process_makes_no_difference_to_a_report(league, tmp_path, monkeypatch, method):
     graphrank.register(net_wins)
