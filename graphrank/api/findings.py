@@ -4,14 +4,16 @@ import datetime
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple, Self
 
 import polars as pl
 
 from graphrank.analysis.explain.connections import between
+from graphrank.analysis.forecast.chances import seasons_needed
+from graphrank.analysis.news import moves
 from graphrank.analysis.news.history import milestones
-from graphrank.analysis.news.moves import latest_week
+from graphrank.analysis.news.upsets import upsets
 from graphrank.analysis.seasons.league import split
 from graphrank.analysis.seasons.midseason import as_fixtures
 from graphrank.analysis.structure.links import Links, find_links
@@ -24,8 +26,10 @@ from graphrank.core.graph import in_play
 from graphrank.core.interface import naming
 from graphrank.core.narrowing import ALL_HISTORY, in_pools, narrow, pools_of, select_pools
 from graphrank.core.notes import Note, held_back
+from graphrank.core.parallel import Offer
 from graphrank.ratings.pools import APART, rate_pools, standings, tell
-from graphrank.ratings.spec import parse_method, parse_methods
+from graphrank.ratings.shortlist import Shortlist
+from graphrank.ratings.spec import Spec, parse_method, parse_methods
 from graphrank.ratings.table import DEFAULT_METHOD
 from graphrank.rules.files import listed_conferences
 from graphrank.rules.keys import Rules
@@ -36,6 +40,7 @@ from graphrank.views.pages.trust import agreement
 USUAL_METHODS = ("massey", "elo", "colley", "rpi", "pagerank")
 WRESTLING_METHODS = ("pagerank", "pagerank-dpd", "elo", "colley", "rpi-product")
 EARLIER_DAYS, TIMELINE_WORK = 19, 20_000_000
+MOST_POOLS = 24  # of a season, that are examined together
 Pools = tuple[Pool, ...]
 
 
@@ -64,13 +69,34 @@ def answer(name: str, asked: Mapping[str, Any], /, **keywords: Any) -> Any:
         return command.call({option: asked[option] for option in taken})(**keywords)
 
 
+def _earlier(games: Games, spec: Spec) -> pl.DataFrame | None:
+    return milestones(games, spec, EARLIER_DAYS, TIMELINE_WORK)
+
+
+def _week(games: Games, spec: Spec) -> tuple[datetime.date, pl.DataFrame, pl.DataFrame]:
+    """Its first day, the ranks before that, and its upsets."""
+    with held_back():
+        since = moves.latest_week(games)
+    games = moves.playing_since(games, since, seasons_needed(spec))
+    before = moves.ranks_before(games, spec, Shortlist(), since)
+    return since, before, upsets(games, spec, Shortlist(), since, before)
+
+
 class Findings:
-    def __init__(self, games: Games, whole: Games, asked: Mapping[str, Any], pools: Pools) -> None:
+    def __init__(
+        self, games: Games, whole: Games, asked: Mapping[str, Any], offer: Offer, pools: Pools
+    ) -> None:
         """`games` are the `whole` as narrowed by `asked`. `pools` are a season's, largest first."""
         self.games, self.whole, self.asked, self.pools = games, whole, asked, pools
         self.kept: dict[tuple[Hashable, ...], Found] = {}
-        self.written: dict[str, Json] = {}  # competitors' results, until their pages take them
-        self.spec = parse_method(asked.get("method", DEFAULT_METHOD))
+        self.written: dict[str, Json] = {}  # competitors' results, by id
+        self.spec = spec = parse_method(asked.get("method", DEFAULT_METHOD))
+        history = max(history_for(spec), seasons_needed(spec))
+        self._playing = cache(lambda some: in_play(select_pools(games, some, history)))
+        # These need no ranking, so another core can begin on them at once.
+        self._job = cache(lambda replay, some: offer(partial(replay, self._playing(some), spec)))
+        for replay in (_earlier, _week):
+            self._job(replay, pools[:MOST_POOLS])
         rated = rate_pools(self._playing(pools), [self.spec])
         self.rated, self.ranking = {each.pool: each for each in rated}, standings(rated)
         with held_back() as self.told:  # the pages say these things in their own words
@@ -120,11 +146,13 @@ class Findings:
         return odds_parts(self._ask_of_whole("simulate", pools, by_conference)) if pools else []
 
     def news(self, pools: Pools) -> Json:
-        with held_back():
-            since = latest_week(self._playing(pools))
+        games, (since, before, wins) = self._playing(pools), self._job(_week, pools)()
+        moved = moves.with_moves(
+            self.ranking.filter(in_pools(pools)), before, games, self.spec, since
+        )
+        found = {"upsets": wins, "movers": moves.biggest_moves(moved, games, since)}
         days = {"since": since, "until": since + datetime.timedelta(6)}
-        tables = self._ask("news", pools, since=since).tables
-        return days | {name: table.to_dicts() for name, table in tables.items()}
+        return days | {name: table.to_dicts() for name, table in found.items()}
 
     def sides(self) -> dict[tuple[str, str], Json]:
         """Teams' attacks and defences with their ranks, by division and id. They need scores."""
@@ -149,7 +177,7 @@ class Findings:
     def timeline(self, pools: Pools) -> dict[tuple[str, str], Any]:
         """The days and the ranks as they ended, by division and id."""
         days = self.results.table["date"]
-        earlier = milestones(self._playing(pools), self.spec, EARLIER_DAYS, TIMELINE_WORK)
+        earlier = self._job(_earlier, pools)()
         if earlier is None or days.has_nulls():
             return {}
         both = earlier, self.ranking.with_columns(date=pl.lit(days.max()))
@@ -167,7 +195,7 @@ class Findings:
         alone, found = select_pools(self.games, [pool]), list[Json]()
         for other in parse_methods(others):
             with suppress(MethodError):  # it needs scores or dates that these games lack
-                (rated,) = rate_pools(self._playing([pool]) if other.history else alone, [other])
+                (rated,) = rate_pools(self._playing((pool,)) if other.history else alone, [other])
                 found += agreement(self.rated[pool], other, rated.ratings[0].ranks)
         return found
 
@@ -188,9 +216,6 @@ class Findings:
         later = [pool for pool in later if pool.season != first.season]
         has_begun = in_play(self.games).competitors.select(in_pools(later).any()).item()
         return [] if has_begun else [*self.pools, *later]
-
-    def _playing(self, pools: Sequence[Pool]) -> Games:
-        return in_play(select_pools(self.games, pools, history_for(self.spec)))
 
     def _ask(self, name: str, pools: Sequence[Pool], /, **keywords: Any) -> Any:
         source = select_pools(keywords.pop("games", self.games), pools, ALL_HISTORY)

@@ -8,8 +8,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from graphrank.api.findings import Found, answer
-from graphrank.api.site import MOST_POOLS, Site, cut
+from graphrank.api.findings import MOST_POOLS, Found, answer
+from graphrank.api.site import Site, cut
 from graphrank.core.choosing import locate
 from graphrank.core.errors import InputError, did_you_mean
 from graphrank.core.games import POOL, Pool
@@ -105,13 +105,9 @@ class Page:
     def link(self, path: str, **own: str) -> str | None:
         return self.site.link(path, self.season, self.pool.division, **own)
 
-    def results(self, me: Json) -> Json:
-        """Those of the page's competitor. A report writes those of all who have a page at once."""
-        if self.id not in self.findings.written:
-            held = (own[0] for id_, own in self.roll.people.items() if self.page_of(id_))
-            rows = [me] if self.site.is_live else list(held)
-            self.findings.written = self.findings.results.of(rows, partial(written, self))
-        return self.findings.written.pop(me["id"])
+    def results(self, rows: list[Json]) -> dict[str, Json]:
+        """By id, those of these competitors; in a report, those of all, which it wrote at once."""
+        return self.findings.written or self.findings.results.of(rows, partial(written, self))
 
     def network(self) -> Json:
         rows = self.roll.played[self.pool][:MOST_ROWS]

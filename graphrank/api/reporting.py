@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import logging
 from bisect import bisect
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
-from itertools import accumulate
+from functools import cache
+from itertools import accumulate, product
 from pathlib import Path
 from typing import Annotated, Any, Unpack
 from urllib.parse import urlencode
 
-from graphrank.api.findings import Findings, Found
+from graphrank.api.findings import MOST_POOLS, Findings, Found
 from graphrank.api.pages import PATHS, Page
-from graphrank.api.site import MOST_POOLS, UNCUT, Edition, Site
+from graphrank.api.site import UNCUT, Edition, Site
 from graphrank.api.sources import RuledKeywords, Source, ruled
 from graphrank.core.atomic import File, replacing
 from graphrank.core.choosing import latest_of
@@ -26,7 +26,7 @@ from graphrank.core.interface import option
 from graphrank.core.narrowing import ALL_HISTORY, in_pools
 from graphrank.core.notes import give, held_back, inform, warn
 from graphrank.core.options import Count, MethodName, Option
-from graphrank.core.parallel import Job, spare_core
+from graphrank.core.parallel import Offer, spare_core
 from graphrank.core.progress import progress
 from graphrank.core.season_order import Season
 from graphrank.ratings.spec import parse_methods
@@ -83,23 +83,15 @@ def report(
     with (
         replacing(path) as draft,
         fitting_once(most=2 * MOST_SEASONS),
-        spare_core(__name__, not sizes or sum(sizes) >= SMALL_FILES) as offer,
+        spare_core(Findings.__module__, not sizes or sum(sizes) >= SMALL_FILES) as offer,
     ):
         with held_back() as notes:
             whole = ruled(source, keywords | UNCUT, history=ALL_HISTORY)
         give(notes)
         asked = {"method": method, "compare": compare, "seed": seed}
-        site = Report(Edition.of(whole, notes, {**keywords, "title": title}), asked)
-        draft.write_text(site.html(offer), encoding="utf-8", errors="backslashreplace")
+        site = Report(Edition.of(whole, notes, {**keywords, "title": title}), asked, offer)
+        draft.write_text(site.html(), encoding="utf-8", errors="backslashreplace")
     return path
-
-
-@fitting_once()
-def _replays(*season: Any) -> dict[tuple[Hashable, ...], Found]:
-    findings = Findings(*season)
-    for name in REPLAYS:
-        findings.find(name, findings.pools[:MOST_POOLS])
-    return findings.kept
 
 
 class Report(Site):
@@ -107,8 +99,8 @@ class Report(Site):
 
     is_live = False
 
-    def __init__(self, edition: Edition, asked: Mapping[str, Any]) -> None:
-        super().__init__(edition, asked)
+    def __init__(self, edition: Edition, asked: Mapping[str, Any], offer: Offer) -> None:
+        super().__init__(edition, asked, offer)
         for other in parse_methods(asked["compare"]):
             other.check(self.games)
         self._linked: dict[str, tuple[str, Mapping[str, Any]] | None] = {"#": ("", {})}
@@ -130,21 +122,22 @@ class Report(Site):
             return str(text)
         return f"<!--{self._pieces.setdefault(text, len(self._pieces))}-->"
 
-    def html(self, offer: Callable[[Job], Job]) -> str:
-        """Each season's replays are on `offer` to another core, while this one does all else."""
+    def html(self) -> str:
         seasons = [each for each in self.seasons if self._pools & set(self.seasons[each])]
-        jobs = (
-            partial(_replays, self.games, self.whole, self.asked, self.seasons[s]) for s in seasons
-        )
-        replays = dict(zip(seasons, map(offer, jobs), strict=True))
         with held_back(), progress("Writing pages"), ThreadPoolExecutor(1) as packer:
-            for season in seasons:  # a draft of the front page asks for the other slow findings
-                page = Page(self, "", {"competition": season[0], "season": season[1]})
+            fronts = [Page(self, "", {"competition": own[0], "season": own[1]}) for own in seasons]
+            # Another core may be at the replays. Drafts without them ask for all that is slow here.
+            for page in fronts:
                 page.findings.kept |= {(name, page.scope): Found() for name in REPLAYS}
                 page.text(bare=True)
+                held = [own[0] for id_, own in page.roll.people.items() if page.page_of(id_)]
+                page.findings.written = page.results(held)
             packs = [*packer.map(packed, self._pages(WITHOUT_REPLAYS))]
-            for season in reversed(seasons):
-                self.findings(season).kept |= replays[season]()
+            for page, name in product(
+                fronts[::-1], REPLAYS[::-1]
+            ):  # the other core begins in front
+                del page.findings.kept[name, page.scope]
+                page.find(name, page.scope)
             packs += [*packer.map(packed, self._pages(PATHS)), packed({"#pieces": [*self._pieces]})]
             front = Page(self, "", {}).text(packs=packs)
         for season in (each for each in seasons if each in self.latest.items()):

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any, NamedTuple, Self
 from urllib.parse import urlencode
 
@@ -10,20 +10,20 @@ import polars as pl
 from markupsafe import Markup
 
 from graphrank.analysis.seasons.league import with_conferences
-from graphrank.api.findings import Findings, Pools
+from graphrank.api.findings import MOST_POOLS, Findings, Pools
 from graphrank.api.sources import Keywords, gather
 from graphrank.core.choosing import latest_of, sizes_of
 from graphrank.core.errors import InputError
 from graphrank.core.games import POOL, Games, Pool
 from graphrank.core.narrowing import ALL_HISTORY, as_date, choose_pools
 from graphrank.core.notes import Note
+from graphrank.core.parallel import Offer, kept_here
 from graphrank.core.season_order import Season, natural_order
 from graphrank.rules.files import titles, with_rules
 from graphrank.views.pages.rendering import anchor
 from graphrank.views.pages.rows import GROUPS, record
 from graphrank.views.pages.titles import for_people, names_of
 
-MOST_POOLS = 24  # of a season, that are examined together
 MOST_SEASONS_KEPT = 4
 # Later games are the pages' fixtures, and the rules may place a conference on all its games.
 UNCUT: Keywords = {"before": None, "conference": None}
@@ -62,7 +62,9 @@ class Site:
 
     is_live = True
 
-    def __init__(self, edition: Edition, asked: Mapping[str, Any]) -> None:
+    def __init__(
+        self, edition: Edition, asked: Mapping[str, Any], offer: Offer = kept_here
+    ) -> None:
         self.edition, self.carried = edition, asked
         days = [as_date(day) for said in (asked, edition.narrowing) if (day := said.get("before"))]
         conference = edition.narrowing["conference"] or asked.get("conference")
@@ -76,7 +78,9 @@ class Site:
             own = {pool: size for pool, size in self.sizes.items() if pool[:2] == season}
             self.seasons[season] = tuple(latest_of(own))
         self.latest = dict(self.seasons.keys())
-        self.findings = lru_cache(MOST_SEASONS_KEPT if self.is_live else None)(self._findings)
+        find = partial(Findings, self.games, self.whole, self.asked, offer)
+        kept = lru_cache(MOST_SEASONS_KEPT if self.is_live else None)
+        self.findings = kept(lambda season: find(self.seasons[season]))
         # A report asks for each of these thousands of times.
         self.pool_of, self.who = cache(self._pool_of), cache(self._who)
         self.link, self.group = cache(self._link), cache(self._group)
@@ -134,9 +138,6 @@ class Site:
                     about = [*([for_people(group)] if group else []), label]
                     yield [name, " · ".join(about), self.page_of(other, id_)]
 
-    def _findings(self, season: Season) -> Findings:
-        return Findings(self.games, self.whole, self.asked, self.seasons[season])
-
     def _pool_of(self, *parts: str | None) -> Pool:
         """The first division of the latest season, among the pools that have these parts."""
         narrowing: Any = dict(zip(POOL, parts, strict=True))
@@ -162,7 +163,6 @@ class Site:
         return anchor(name, None)
 
     def _group(self, season: Season, name: str) -> Markup:
-        has_page = name in self.findings(season).roll.groups
-        return anchor(
-            for_people(name), self.link("", season, None, among=name) if has_page else None
-        )
+        groups = self.findings(season).roll.groups
+        address = name in groups and self.link("", season, None, among=name)
+        return anchor(for_people(name), address or None)

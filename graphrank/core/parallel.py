@@ -21,6 +21,7 @@ from graphrank.core.threads import workers
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 Job = Callable[[], Any]
+Offer = Callable[[Job], Job]
 
 # Starting workers and importing the libraries in each takes about a second.
 SECONDS_WORTH_SHARING = 4.0
@@ -108,8 +109,12 @@ def _of_workers() -> dict[str, Any]:
     }
 
 
+def kept_here(job: Job) -> Job:
+    return job
+
+
 @contextmanager
-def spare_core(module: str, is_wanted: bool) -> Iterator[Callable[[Job], Job]]:
+def spare_core(module: str, is_wanted: bool) -> Iterator[Offer]:
     """Start a worker, which imports `module` meanwhile. Yield a function that offers it a job.
 
     The offer returns a function for the result, which does the job itself if the worker has not
@@ -118,14 +123,22 @@ def spare_core(module: str, is_wanted: bool) -> Iterator[Callable[[Job], Job]]:
     from multiprocessing import parent_process
 
     if not is_wanted or _cluster.get() or parent_process() or workers(os.cpu_count() or 1) < 2:
-        yield lambda job: job
+        yield kept_here
         return
     import loky
 
     def offer(job: Job) -> Job:
         task = partial(_run, in_use(), operator.call, [job])
         sent = feeder.submit(lambda: worker.submit(task).result())  # singly, so that the rest wait
-        return lambda: job() if sent.cancel() or sent.exception() else sent.result()[0][0]
+
+        def result() -> Any:
+            if sent.cancel() or sent.exception():
+                return job()
+            (value,), notes = sent.result()
+            give(notes)
+            return value
+
+        return result
 
     worker, feeder = loky.ProcessPoolExecutor(1, **_of_workers()), ThreadPoolExecutor(1)
     try:
