@@ -12,15 +12,15 @@ from graphrank.analysis.forecast.replay import replay
 from graphrank.analysis.news.moves import check_dated
 from graphrank.core.errors import NOTHING_RATED, InputError, MethodError
 from graphrank.core.games import POOL, SIDES, Games, Pool
-from graphrank.core.graph import in_play, pool_graphs
+from graphrank.core.graph import in_play
 from graphrank.core.interface import option
 from graphrank.core.naming import find
-from graphrank.core.narrowing import pools_of, select_pools
+from graphrank.core.narrowing import select_pools
 from graphrank.core.notes import inform, warn
 from graphrank.core.parallel import run_all
 from graphrank.core.progress import progress
 from graphrank.core.weight_classes import competes_elsewhere
-from graphrank.ratings.pools import UNCONVERGED, work_of
+from graphrank.ratings.pools import UNCONVERGED, rated_together, work_of
 from graphrank.ratings.rating import Rating
 from graphrank.ratings.shortlist import KEY, Shortlist
 from graphrank.ratings.spec import Spec
@@ -89,14 +89,7 @@ def _work_of_date(games: Games, spec: Spec) -> int:
 
 def _windows(games: Games, spec: Spec) -> Iterator[Window]:
     """Each pool, or for a method that spans divisions each season, with the days of its news."""
-    if spec.history:
-        seasons: dict[tuple[str, str], list[Pool]] = {}
-        for pool in pools_of(games, selected=True):
-            seasons.setdefault(pool[:2], []).append(pool)
-        parts = [select_pools(games, pools, spec.history) for pools in seasons.values()]
-    else:
-        parts = [graph.games for _, _, graph in pool_graphs(games) if graph.games is not None]
-    for part in parts:
+    for part in rated_together(games, spec):
         dates = part.table["date"].filter(part.selected)
         if spec.systems:
             dates = pl.concat([dates, part.rankings["date"].drop_nulls()]).clip(dates.sort()[0])

@@ -22,7 +22,7 @@ def find_cuts(graph: Graph, counts: csr_array) -> tuple[Ints, Ints]:
     _, roots, whole = np.unique(graph.components, return_index=True, return_counts=True)
     # A one-way link from each component to the next lets a single search reach them all.
     onward = square(graph.size, roots[:-1], roots[1:], np.ones(len(roots) - 1))
-    order, parent = depth_first_order(counts + onward, roots[0])
+    order, parent = _depth_first(csr_array(counts + onward), roots[0])
     parent[roots] = -1
     found, below = np.argsort(order), order[parent[order] >= 0]
 
@@ -42,3 +42,19 @@ def find_cuts(graph: Graph, counts: csr_array) -> tuple[Ints, Ints]:
     is_bridge = low[child] > found[graph.winner + graph.loser - child]
     is_bridge &= parent[child] == graph.winner + graph.loser - child
     return whole - 1 - largest, np.minimum(size, whole - size)[child] * is_bridge
+
+
+def _depth_first(links: csr_array, root: int) -> tuple[Ints, Ints]:
+    """The nodes in order, and their parents, where each has a link.
+
+    scipy reads a node's links from the start at each return to it, which takes a hub quadratic
+    time. So each link becomes a node, which leads to its end and then to the next link.
+    """
+    size, starts = links.shape[0], links.indptr
+    following = np.arange(1, links.nnz + 1)
+    following[starts[1:] - 1] -= 1
+    ends = np.append(size + starts[:-1], np.column_stack([links.indices, size + following]))
+    rows = np.append(np.arange(size), np.arange(size, len(ends) + 1, 2))
+    chained = np.ones(len(ends)), ends.astype(np.int32), rows.astype(np.int32)
+    order, link = depth_first_order(csr_array(chained, (len(rows) - 1,) * 2), root)
+    return order[order < size], np.searchsorted(starts, link[:size] - size, "right") - 1
