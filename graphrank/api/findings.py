@@ -82,6 +82,10 @@ def _week(games: Games, spec: Spec) -> tuple[datetime.date, pl.DataFrame, pl.Dat
     return since, before, upsets(games, spec, Shortlist(), since, before)
 
 
+def _schools(games: Games, _: Spec) -> Any:
+    return answer("duals", {}, source=games)
+
+
 class Findings:
     def __init__(
         self, games: Games, whole: Games, asked: Mapping[str, Any], offer: Offer, pools: Pools
@@ -92,15 +96,17 @@ class Findings:
         self.written: dict[str, Json] = {}  # competitors' results, by id
         self.spec = spec = parse_method(asked.get("method", DEFAULT_METHOD))
         history = max(history_for(spec), seasons_needed(spec))
-        self._playing = cache(lambda some: in_play(select_pools(games, some, history)))
+        self._selected = cache(partial(select_pools, games, history=history))
         # These need no ranking, so another core can begin on them at once.
-        self._job = cache(lambda replay, some: offer(partial(replay, self._playing(some), spec)))
-        for replay in (_earlier, _week):
-            self._job(replay, pools[:MOST_POOLS])
-        rated = rate_pools(self._playing(pools), [self.spec])
+        self._job = cache(lambda work, some: offer(partial(work, self._selected(some), spec)))
+        for work in (_earlier, _week):
+            self._job(work, pools[:MOST_POOLS])
+        rated = rate_pools(self._selected(pools), [self.spec])
         self.rated, self.ranking = {each.pool: each for each in rated}, standings(rated)
         with held_back() as self.told:  # the pages say these things in their own words
             tell(rated, [self.spec])
+        if rated[0].graph.kind == "Wrestler":
+            self._job(_schools, pools)
         self.is_split_by_rules = bool(listed_conferences(games, *pools[0][:2]))
         season = select_pools(games, pools)
         self.results = Results(season, self.ranking)
@@ -146,7 +152,7 @@ class Findings:
         return odds_parts(self._ask_of_whole("simulate", pools, by_conference)) if pools else []
 
     def news(self, pools: Pools) -> Json:
-        games, (since, before, wins) = self._playing(pools), self._job(_week, pools)()
+        games, (since, before, wins) = self._selected(pools), self._job(_week, pools)()
         moved = moves.with_moves(
             self.ranking.filter(in_pools(pools)), before, games, self.spec, since
         )
@@ -165,11 +171,11 @@ class Findings:
         return {(row["division"], row["id"]): row for row in rows.drop_nulls("attack").to_dicts()}
 
     def schools(self) -> Any:
-        return self._ask("duals", self.pools)
+        return self._job(_schools, self.pools)()
 
     def ranges(self, pools: Pools) -> dict[tuple[str, str], Any]:
         """The best and worst likely rank, by division and id."""
-        own, seed = self._playing(pools), self.asked.get("seed", 0)
+        own, seed = self._selected(pools), self.asked.get("seed", 0)
         ranged = with_intervals(own, self.spec, self.ranking.filter(in_pools(pools)), seed)
         ranges = ranged.select("division", "id", "rank_low", "rank_high").drop_nulls()
         return {row[:2]: row[2:] for row in ranges.rows()}
@@ -186,7 +192,7 @@ class Findings:
         return {row[:2]: row[2:] for row in lines.rows() if len(row[2]) > 1}
 
     def links(self, pools: Pools) -> Links:
-        return find_links(self._playing(pools), self.spec, reversals=False, firmness=False)
+        return find_links(self._selected(pools), self.spec, reversals=False, firmness=False)
 
     def methods(self, pool: Pool) -> list[Json]:
         """The `agreement` of the methods to compare, or of the usual ones that suit the games."""
@@ -195,7 +201,7 @@ class Findings:
         alone, found = select_pools(self.games, [pool]), list[Json]()
         for other in parse_methods(others):
             with suppress(MethodError):  # it needs scores or dates that these games lack
-                (rated,) = rate_pools(self._playing((pool,)) if other.history else alone, [other])
+                (rated,) = rate_pools(self._selected((pool,)) if other.history else alone, [other])
                 found += agreement(self.rated[pool], other, rated.ratings[0].ranks)
         return found
 

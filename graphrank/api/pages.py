@@ -105,9 +105,13 @@ class Page:
     def link(self, path: str, **own: str) -> str | None:
         return self.site.link(path, self.season, self.pool.division, **own)
 
-    def results(self, rows: list[Json]) -> dict[str, Json]:
-        """By id, those of these competitors; in a report, those of all, which it wrote at once."""
-        return self.findings.written or self.findings.results.of(rows, partial(written, self))
+    def results(self, me: Json) -> Json:
+        """Those of the page's competitor. A report writes those of all who have a page at once."""
+        if self.site.is_live or not self.findings.written:
+            held = (own[0] for id_, own in self.roll.people.items() if self.page_of(id_))
+            rows = [me] if self.site.is_live else list(held)
+            self.findings.written = self.findings.results.of(rows, partial(written, self))
+        return self.findings.written[me["id"]]
 
     def network(self) -> Json:
         rows = self.roll.played[self.pool][:MOST_ROWS]

@@ -7,12 +7,12 @@ from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import accumulate, product
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Annotated, Any, Unpack
 from urllib.parse import urlencode
 
-from graphrank.api.findings import MOST_POOLS, Findings, Found
+from graphrank.api.findings import MOST_POOLS, Findings
 from graphrank.api.pages import PATHS, Page
 from graphrank.api.site import UNCUT, Edition, Site
 from graphrank.api.sources import RuledKeywords, Source, ruled
@@ -37,7 +37,8 @@ from graphrank.views.pages.rows import GROUPS
 MOST_SEASONS, MOST_GAMES = 5, 10_000  # up to which earlier seasons are added
 MOST_PAGES, MOST_RESULTS = 8_000, 120_000  # of competitors, and on their pages
 MOST_GROUPS = 500
-REPLAYS, WITHOUT_REPLAYS = ("timeline", "news"), ("table", "odds", "network", "names")
+# The pages that wait for what another core works out come last.
+TURNS = (("network", "table", "odds", "names"), ("competitor",), PATHS)
 SMALL_FILES = 500_000  # bytes, whose report is written before another process would have started
 LETTERS_PACKED_TOGETHER, SHORTEST_SHARED = 1_000_000, 50
 
@@ -125,29 +126,20 @@ class Report(Site):
     def html(self) -> str:
         seasons = [each for each in self.seasons if self._pools & set(self.seasons[each])]
         with held_back(), progress("Writing pages"), ThreadPoolExecutor(1) as packer:
-            fronts = [Page(self, "", {"competition": own[0], "season": own[1]}) for own in seasons]
-            # Another core may be at the replays. Drafts without them ask for all that is slow here.
-            for page in fronts:
-                page.findings.kept |= {(name, page.scope): Found() for name in REPLAYS}
-                page.text(bare=True)
-                held = [own[0] for id_, own in page.roll.people.items() if page.page_of(id_)]
-                page.findings.written = page.results(held)
-            packs = [*packer.map(packed, self._pages(WITHOUT_REPLAYS))]
-            for page, name in product(
-                fronts[::-1], REPLAYS[::-1]
-            ):  # the other core begins in front
-                del page.findings.kept[name, page.scope]
-                page.find(name, page.scope)
-            packs += [*packer.map(packed, self._pages(PATHS)), packed({"#pieces": [*self._pieces]})]
-            front = Page(self, "", {}).text(packs=packs)
-        for season in (each for each in seasons if each in self.latest.items()):
-            findings = self.findings(season)
+            known = {season: self.findings(season) for season in seasons}
+            front = Page(self, "", {})
+            front.link(
+                "network"
+            )  # whose menus lead on to the other pages that can be written first
+            packs = list(packer.map(packed, chain(*map(self._pages, TURNS))))
+            text = front.text(packs=[*packs, packed({"#pieces": list(self._pieces)})])
+        for season, findings in (own for own in known.items() if own[0] in self.latest.items()):
             give(findings.told)
             for (name, *_), found in findings.kept.items():
                 give(note for note in found.notes if note[0] == logging.WARNING)
                 if found.error and name in ("table", "odds") and season[0] in self.games.rules:
                     warn("the report has no %s. %s", name, found.error)
-        return front
+        return text
 
     def _pages(self, paths: Sequence[str]) -> Iterator[dict[str, str]]:
         """In batches and by address, the pages of these paths that a link still waits for."""
