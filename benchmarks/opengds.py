@@ -6,22 +6,27 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
-from graphrank.localdb.home import Home
-from graphrank.localdb.lifecycle import Address, temporarily_running
-from graphrank.localdb.settings import Release
+from graphrank.localdb import browser, jars, lifecycle, settings
 
-WITH_OPENGDS = Release(
-    plugin_list=Path(__file__).with_name("opengds-2.13.9.txt"),
-    settings={"dbms.security.procedures.unrestricted": "gds.*"},
-)
+JAR_LIST = Path(__file__).with_name("opengds-2.13.9.txt")
 
 
 @contextmanager
-def opengds_server(home: Path) -> Iterator[Address]:
+def opengds_server(home: Path) -> Iterator[lifecycle.Address]:
     """Run the server in `home`. Inside the block it is graphrank's, and its child processes'."""
-    environment = {"GRAPHRANK_HOME": str(home), "NEO4J_URI": ""}
+    plugins = jars.fetch(JAR_LIST)
+    # Procedures are found only in the plugins folder, and their classes only on the class path.
+    chosen = {
+        "server.directories.plugins": str(plugins),
+        "dbms.security.procedures.unrestricted": "gds.*",
+    }
     with (
-        temporarily_running(Home.at(home), WITH_OPENGDS) as address,
-        patch.dict(os.environ, environment),
+        patch.dict(os.environ, GRAPHRANK_HOME=str(home), NEO4J_URI=""),
+        patch.dict(settings.SETTINGS, chosen),
+        patch.object(browser, "dressed", lambda libraries: [libraries / "*", plugins / "*"]),
     ):
-        yield address
+        try:
+            lifecycle.stop()  # it may be running without them
+            yield lifecycle.ensure_running()
+        finally:
+            lifecycle.stop()

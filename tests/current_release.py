@@ -11,32 +11,32 @@ import sys
 import tempfile
 from pathlib import Path
 
+from graphrank.localdb import java, lifecycle, settings
 from graphrank.localdb.home import Home
-from graphrank.localdb.lifecycle import temporarily_running
-from graphrank.localdb.settings import Release
 
-CURRENT = Release(
-    jar_list=Path(__file__).with_name("neo4j-2026.08.1.txt"),
-    main_class="org.neo4j.server.Neo4jCommunity",
-    settings={
-        "db.query.default_language": "CYPHER_25",
-        # Or it would announce itself on the local network.
-        "dbms.fleet_manager.enabled": "false",
-        "server.fleet_discovery.enabled": "false",
-    },
-)
+SETTINGS = {
+    "db.query.default_language": "CYPHER_25",
+    # Or it would announce itself on the local network.
+    "dbms.fleet_manager.enabled": "false",
+    "server.fleet_discovery.enabled": "false",
+}
 
 
 def main(command):
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        temporarily_running(Home.at(Path(folder)), CURRENT) as address,
-    ):
-        found = {
-            "GRAPHRANK_TEST_URI": address.bolt_uri,
-            "GRAPHRANK_TEST_PASSWORD": address.password,
-        }
-        return subprocess.run(command, env=os.environ | found).returncode
+    java.JAR_LIST = Path(__file__).with_name("neo4j-2026.08.1.txt")
+    java.MAIN_CLASS = "org.neo4j.server.Neo4jCommunity"
+    settings.SETTINGS.update(SETTINGS)
+    with tempfile.TemporaryDirectory() as folder:
+        home = Home.at(Path(folder))
+        try:
+            address = lifecycle.ensure_running(home)
+            found = {
+                "GRAPHRANK_TEST_URI": address.bolt_uri,
+                "GRAPHRANK_TEST_PASSWORD": address.password,
+            }
+            return subprocess.run(command, env=os.environ | found).returncode
+        finally:
+            lifecycle.stop(home)
 
 
 if __name__ == "__main__":

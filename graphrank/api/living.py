@@ -15,15 +15,13 @@ from graphrank.core.atomic import File
 from graphrank.core.errors import InputError, StoreError
 from graphrank.core.file_watch import watching
 from graphrank.core.games import POOL, Games, Pool
-from graphrank.core.narrowing import ALL_HISTORY, Narrowing, choose_pools, in_pools, pools_of
+from graphrank.core.narrowing import ALL_HISTORY, Narrowing, in_pools, pools_of
 from graphrank.core.notes import Note, give, held_back
 from graphrank.merging.deciding import FEW
-from graphrank.store.catalogue import Catalogue, catalogue, unfinished
+from graphrank.store.catalogue import Catalogue, catalogue, stored_rules
 from graphrank.store.clock import edit_clock, position
-from graphrank.store.database import connect
-from graphrank.store.database import only_looking as only_looking
+from graphrank.store.database import connect, only_looking
 from graphrank.store.faults import Damage
-from graphrank.store.rules import stored_rules
 
 # In a database that others keep busy, leave it alone half of the time.
 REST_PER_LOOK = 1
@@ -124,7 +122,7 @@ class LiveGraph:
                 games = ruled(games, keywords, history=ALL_HISTORY)
             except InputError:  # all that is to be served is unfinished
                 raise damage from None
-            why = dict.fromkeys(unfinished(stored, stored), "a load was cut short")
+            why = dict.fromkeys(stored.unfinished(), "a load was cut short")
             return Change(
                 games, damaged={p: why.get(p, "a game is damaged") for p in damage.faults}
             )
@@ -145,17 +143,3 @@ def _together(games: Games, others: Games) -> Games:
     )
     both = Games.of(*(pl.concat(part, how="diagonal_relaxed") for part in parts))
     return replace(both, seasons=games.seasons, rules=games.rules)
-
-
-def pools_in(games: Games, narrowing: Narrowing) -> pl.DataFrame:
-    """The counts that `pools` gives, for games that are not stored."""
-    chosen = choose_pools(pools_of(games, selected=True), narrowing)
-    rows = {
-        "competitors": games.competitors,
-        "games": games.competitors[games.table["winner"]],
-        "fixtures": games.competitors[games.fixtures["first"]],
-    }
-    counts = pl.DataFrame(chosen, POOL, orient="row")
-    for name, each in rows.items():
-        counts = counts.join(each.group_by(POOL).len(name), POOL, "left", maintain_order="left")
-    return counts.fill_null(0)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import dataclasses
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -35,16 +34,15 @@ from graphrank.reading.results import Read, read_listings, with_sides
 from graphrank.reading.roster import placed_by_roster
 from graphrank.rules.files import Rulebook, read_rules
 from graphrank.store import storing
-from graphrank.store.catalogue import catalogue, chosen_from
+from graphrank.store.catalogue import catalogue, stored_aliases
 from graphrank.store.changes import can_undo, finish_interrupted
 from graphrank.store.clock import edit_clock
-from graphrank.store.competitions import competition_for, lost_competitions
 from graphrank.store.database import FORMAT, Database, connect
-from graphrank.store.entering import as_played_today, telling_moves
+from graphrank.store.faults import adopt_strays
+from graphrank.store.placing import as_played_today, competition_for, lost_competitions
+from graphrank.store.report import telling_moves
 from graphrank.store.runs import Job, jobs_for
-from graphrank.store.statements import statement
-from graphrank.store.storing import Load, remembered
-from graphrank.store.strays import adopt_strays
+from graphrank.store.storing import UNNAMED, Load, Prepared
 from graphrank.store.surveying import record_edits
 
 
@@ -123,41 +121,49 @@ def load(
     book = None if rules is None else read_rules(rules)
     if source is None and (book is None or keywords.get("only_roster")):
         _check_side_tables(aliases, keywords)
+    base = Load(aliases, mode, discard_edits, book, _called(source))
     with ExitStack() as stack:
         with each_note_once():  # files are combined on their own, and again with what is stored
             read = _read(source, chosen, aliases, keywords)
             database = connect() if dry_run else _current(connect())
             stack.enter_context(database.exclusive())
-            loads = _loads(database, source, read, chosen, aliases, mode, discard_edits, keywords)
-            loads = [dataclasses.replace(part, rules=book) for part in loads]
+            loads = _loads(database, base, source, read, chosen, keywords)
             if book and loads[1:]:
                 raise InputError(f"Choose the {option('competition')} that these rules are for.")
             pools = []
             for part in loads if not dry_run else ():
                 pools += finish_interrupted(database, part.competition)
                 adopt_strays(database, catalogue(database, part.competition))
-            prepared = [storing.prepare(database, part) for part in loads]
-        for ready in prepared if not dry_run else ():
-            storing.commit(database, ready)
-            if book:
-                inform("Stored the rules of %s.", ready.load.competition)
-            pools += [*ready.load.pools, *ready.change.pools()]
-        if asked is not None:
-            typed = [ready.change for ready in prepared if _is_typed(ready.load.arrival)]
-            with telling_moves(database, typed):
-                rerank(database, sorted(set(pools)), asked)
-        for ready in prepared if not dry_run else ():
-            # A property's first use counts as an edit, and would have the next load read all games.
-            if ready.survey.members.is_empty():
-                record_edits(database, ready.load.competition, ready.edits, edit_clock(database))
+            prepared = [Prepared(database, part) for part in loads]
+        if not dry_run:
+            _commit(database, prepared, pools, asked)
     return pl.concat(ready.report.summary for ready in prepared)
+
+
+def _commit(
+    database: Database, prepared: list[Prepared], pools: list[Pool], asked: Sequence[Job] | None
+) -> None:
+    """Store the loads, and rank their pools and these."""
+    for ready in prepared:
+        ready.commit(database)
+        if ready.load.rules:
+            inform("Stored the rules of %s.", ready.load.competition)
+        pools = [*pools, *ready.load.pools, *ready.change.pools()]
+    if asked is not None:
+        typed = [ready.change for ready in prepared if _is_typed(ready.load.arrival)]
+        with telling_moves(database, typed):
+            rerank(database, sorted(set(pools)), asked)
+    for ready in prepared:
+        # A property's first use counts as an edit, and would have the next load read all games.
+        if ready.survey.members.is_empty():
+            record_edits(database, ready.load.competition, ready.edits, edit_clock(database))
 
 
 def _undo(competition: str | None, asked: Sequence[Job] | None, dry_run: bool) -> pl.DataFrame:
     database = connect()
     with database.exclusive():
         if competition is not None and not can_undo(database, competition):
-            competition = chosen_from(catalogue(database), {"competition": competition})[0][0]
+            competition = catalogue(database).chosen({"competition": competition})[0][0]
         if not (names := can_undo(database, competition)):
             raise InputError(
                 "There is no load to undo. Only a competition's last load can be undone, and only "
@@ -180,7 +186,7 @@ def _current(database: Database) -> Database:
     if database.browser_url is not None and catalogue(database):
         saved = backup(Home.at().folder / dated("before-format-2"), overwrite=True)
         inform("The graph moves to a newer format. It was first saved as %s.", saved)
-    (database := connect()).write(statement("set-format"), format=FORMAT)  # waits for the lock
+    (database := connect()).write("set-format", format=FORMAT)  # waits for the lock
     return database
 
 
@@ -191,9 +197,8 @@ def _read(
         return None
     if isinstance(source, Games):
         games = source.where(pl.col("selected"))
-        return Read(
-            one_file(FIRST_FILE, "the games", games.competitors, rows_of_games(games)), games, None
-        )
+        listings = one_file(FIRST_FILE, "the games", games.competitors, rows_of_games(games))
+        return Read(listings, games, None)
     return read_listings(source, chosen, aliases, keywords)
 
 
@@ -212,74 +217,56 @@ def _check_side_tables(aliases: pl.DataFrame, sides: Reading) -> None:
 
 def _loads(
     database: Database,
+    base: Load,
     source: Source,
     read: Read | None,
     chosen: Narrowing,
-    aliases: pl.DataFrame,
-    mode: Mode,
-    discard_edits: bool,
     keywords: Reading,
 ) -> list[Load]:
     """What is to go into each competition."""
-    called, began = _called(source), time.time_ns()
-    scope = {
-        part: str(label)
-        for part, label in chosen.items()
-        if label is not None and part != "competition"
-    }
+    base = replace(base, began=time.time_ns())
     if read is None:
-        present = chosen_from(catalogue(database), chosen)
+        present = catalogue(database).chosen(chosen)
     else:
         present = choose_pools(pools_of(read.games), {"competition": chosen.get("competition")})
         read = _with_competitions(read)
-    loads, label = [], called or storing.UNNAMED
+    has_sides = any(keywords.get(side) is not None for side in ("roster", "rankings"))
+    loads = []
     for written in dict.fromkeys(pool.competition for pool in present):
-        name, listings = written, None
+        name, listings, inside = written, None, pl.col("competition") == written
         if read is not None:
-            listings = read.listings.where(read.listings.of_rows(pl.col("competition") == written))
+            listings = read.listings.where(read.listings.of_rows(inside))
             if written == read.stem:
-                name = competition_for(
-                    database, listings, written, aliases, of_file=called is not None
-                )
-                listings = replace(
-                    listings, entries=listings.entries.with_columns(competition=pl.lit(name))
-                )
-        pairs = (
-            remembered(database, name)
-            .vstack(aliases)
-            .unique("alias", keep="last", maintain_order=True)
-        )
-        pools, sides = [pool for pool in present if pool.competition == name], None
+                of_file = base.called != UNNAMED
+                name = competition_for(database, listings, written, base.aliases, of_file=of_file)
+                entries = listings.entries.with_columns(competition=pl.lit(name))
+                listings = replace(listings, entries=entries)
+        pairs = stored_aliases(database, name).vstack(base.aliases)
+        pairs = pairs.unique("alias", keep="last", maintain_order=True)
+        pools = [pool for pool in present if pool.competition == name]
+        part = replace(base, competition=name, aliases=pairs, pools=pools)
         if listings is not None:
             if (listings := _chosen(listings, chosen, pairs, keywords, len(present) > 1)) is None:
                 continue
             if _is_typed(Arrival(listings)):
                 listings = as_played_today(database, name, listings, pairs)
-            pools = _pools(listings)
-        if any(keywords.get(side) is not None for side in ("roster", "rankings")) or (
-            read and read.games.rankings.height
-        ):
-            sides = partial(
-                _with_sides,
-                read=read.games.where(pl.col("competition") == written) if read else None,
-                pairs=pairs,
-                keywords=keywords,
-            )
-        arrival = None if listings is None else _arrival(source, listings, scope)
-        loads.append(Load(name, arrival, pools, pairs, mode, discard_edits, label, began, sides))
+            part = replace(part, pools=_pools(listings), arrival=_arrival(source, listings, chosen))
+        if has_sides or (read and read.games.rankings.height):
+            own = read.games.where(inside) if read else None
+            part = replace(part, sides=partial(_with_sides, own, pairs, keywords))
+        loads.append(part)
     if not loads:
         choose_pools(present, chosen)  # says what there is
     if read is None or chosen.get("competition") is not None:
         return loads
-    lost = lost_competitions(database, _arrival(source, read.listings, scope))
-    nothing = _arrival(source, read.listings.where(pl.lit(False)), scope)
+    lost = lost_competitions(database, _arrival(source, read.listings, chosen))
+    nothing = _arrival(source, read.listings.where(pl.lit(False)), chosen)
     for name in sorted(lost.keys() - {part.competition for part in loads}):
-        pairs = remembered(database, name)
-        loads.append(Load(name, nothing, [], pairs, mode, False, label, began, None))
+        pairs = stored_aliases(database, name)
+        loads.append(replace(base, competition=name, aliases=pairs, discard_edits=False))
     for index, part in enumerate(loads):
-        assert part.arrival is not None
         gone = lost.get(part.competition, ())
-        arrival = replace(part.arrival, lost=gone, has_company=len(loads) > 1)
+        arrival = replace(part.arrival or nothing, lost=gone, has_company=len(loads) > 1)
         loads[index] = replace(part, arrival=arrival)
     return loads
 
@@ -294,12 +281,13 @@ def _with_competitions(read: Read) -> Read:
     return replace(read, listings=replace(listings, files=files))
 
 
-def _arrival(source: Source, listings: Listings, scope: Mapping[str, str]) -> Arrival:
+def _arrival(source: Source, listings: Listings, chosen: Narrowing) -> Arrival:
     """The files, each with the folder that it was given in."""
     paths = [Path(path) for path in paths_in(source)]
     folders = {path: digest(bytes(path.resolve())) for path in paths if path.is_dir()}
     inside = [folders.get(Path(place).parent) for place in listings.files["place"]]
     files = listings.files.with_columns(folder=pl.Series(inside, dtype=pl.String))
+    scope = {part: str(label) for part in POOL[1:] if (label := chosen.get(part)) is not None}
     return Arrival(replace(listings, files=files), scope, frozenset(folders.values()), bool(paths))
 
 
@@ -326,16 +314,12 @@ def _chosen(
     return listings.where(listings.of_rows(in_pools(pools)))
 
 
-def _with_sides(games: Games, read: Games | None, pairs: pl.DataFrame, keywords: Reading) -> Games:
+def _with_sides(read: Games | None, pairs: pl.DataFrame, keywords: Reading, games: Games) -> Games:
     """`games` with the roster's details, and the rankings of side tables and of the input."""
     if read is not None and read.rankings.height:
         known = ["season", "division", "id"]
         ranked = renamed(read.competitors, pairs).select(known)[read.rankings["competitor"]]
-        rows = (
-            games.competitors.select(known)
-            .with_row_index("competitor")
-            .cast({"competitor": pl.Int32})
-        )
+        rows = games.competitors.select(*known, competitor=pl.int_range(pl.len(), dtype=pl.Int32))
         ranks = read.rankings.drop("competitor").hstack(ranked).join(rows, known)
         games = replace(games, rankings=ranks.select(games.rankings.columns))
     sided = with_sides(games, pairs, keywords | {"only_roster": False})
@@ -347,7 +331,7 @@ def _with_sides(games: Games, read: Games | None, pairs: pl.DataFrame, keywords:
     return sided
 
 
-def _called(source: Source) -> str | None:
+def _called(source: Source) -> str:
     """The names of the files, for the message that a load was cut short."""
     names = [Path(file).name for file in paths_in(source)]
-    return ", ".join(sorted(names)) if names and "-" not in names else None
+    return ", ".join(sorted(names)) if names and "-" not in names else UNNAMED

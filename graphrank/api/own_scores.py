@@ -15,10 +15,10 @@ from graphrank.core.interface import option
 from graphrank.core.naming import distinct_names, matches
 from graphrank.core.narrowing import Narrowing, Pools
 from graphrank.ratings.table import Method
-from graphrank.store.catalogue import catalogue, chosen_from, refuse_unfinished
+from graphrank.store.catalogue import catalogue, keys_of
 from graphrank.store.columns import read_nodes
 from graphrank.store.database import connect
-from graphrank.store.own_scores import remove_scores, store_scores
+from graphrank.store.own_scores import store_scores
 from graphrank.store.runs import WRITTEN, Job, check_name, read_runs
 
 if TYPE_CHECKING:
@@ -53,15 +53,15 @@ def write_scores(
     table, database = _as_table(scores, name), connect()
     with database.exclusive():
         stored = catalogue(database)
-        chosen = {pool: stored[pool] for pool in chosen_from(stored, cast(Narrowing, pools))}
-        refuse_unfinished(stored, chosen)
+        chosen = stored.chosen(cast(Narrowing, pools))
+        stored.refuse_unfinished(chosen)
         for pool, runs in read_runs(database, chosen).items():
             if name in runs and not runs[name].job.stand_in:
                 raise InputError(f"graphrank computes '{name}' for {pool}. Choose another name.")
         if table.is_empty():
-            remove_scores(database, chosen, name)
+            database.write("remove-scores", keys=keys_of(chosen), property=name)
             return Outcome().written
-        placed = _placed(table, read_nodes(database, list(chosen)))
+        placed = _placed(table, read_nodes(database, chosen))
         job = Job(name, WRITTEN, stand_in=Method(WRITTEN, "", ""))
         return Outcome(store_scores(database, stored, job, placed)).written
 

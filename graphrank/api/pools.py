@@ -14,7 +14,7 @@ from graphrank.core.interface import option
 from graphrank.core.narrowing import Narrowing, Pools
 from graphrank.core.notes import warn
 from graphrank.core.options import Option
-from graphrank.store.catalogue import catalogue, chosen_from, counts, delete
+from graphrank.store.catalogue import catalogue, counts, delete
 from graphrank.store.database import connect
 from graphrank.store.freshness import stale_runs
 from graphrank.store.runs import read_runs
@@ -42,8 +42,8 @@ def pools(**narrowing: Unpack[Pools]) -> pl.DataFrame:
     check_keywords(narrowing, Pools)
     database = connect()
     stored = catalogue(database)
-    chosen = chosen_from(stored, cast(Narrowing, narrowing)) if stored else []
-    runs = read_runs(database, {pool: stored[pool] for pool in chosen})
+    chosen = stored.chosen(cast(Narrowing, narrowing)) if stored else []
+    runs = read_runs(database, chosen)
     stale, faults = stale_runs(database, stored, runs)
     absent = {
         (pool, r.job.remedy) for pool in runs for r in runs[pool].values() if r.job.lacks_code
@@ -99,13 +99,12 @@ def drop(
             f"{option('division')}, or {option('everything', True)}."
         )
     database = connect()
-    chosen = chosen_from(catalogue(database), cast(Narrowing, narrowing))
+    chosen = catalogue(database).chosen(cast(Narrowing, narrowing))
     if dry_run:
         return counts(database, chosen)
     with database.exclusive():
-        stored = catalogue(database)
-        chosen = [pool for pool in chosen if pool in stored]
-        dropped = counts(database, chosen)
-        delete(database, {pool: stored[pool] for pool in chosen})
-        rerank(database, chosen)
+        present = catalogue(database).only(chosen)
+        dropped = counts(database, present)
+        delete(database, present)
+        rerank(database, list(present))
     return dropped

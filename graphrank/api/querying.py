@@ -19,7 +19,7 @@ from graphrank.core.query_library import Query, is_name, library, library_query
 from graphrank.core.words import listed
 from graphrank.localdb.browser import save_browser_files as save_browser_files
 from graphrank.store.binding import checked, resolved
-from graphrank.store.catalogue import Catalogue, catalogue, refuse_unfinished
+from graphrank.store.catalogue import Catalogue, catalogue
 from graphrank.store.database import Database, ReadOnly, connect
 from graphrank.store.freshness import stale_runs
 from graphrank.store.queries import run_query
@@ -78,8 +78,7 @@ def query(
         with suppress(ReadOnly), database.exclusive():
             renew_edits(database)
     with _between_loads(database, values):
-        if values:
-            values = _resolved(database, entry, values)
+        values = values and _resolved(database, entry, values)
         answer = run_query(database, entry.text, values, brief=brief)
     if answer.is_empty() and (needed := entry.remark("Needs")):
         call = worded(cli=needed, python=needed.replace(" ", ".") + "()")
@@ -91,13 +90,13 @@ def query(
 def _between_loads(database: Database, values: Mapping[str, Any]) -> Iterator[None]:
     """Wait for a load of the pools in question. One that is then unfinished was cut short."""
     stored = catalogue(database)
-    if not any(stored[pool].unfinished for pool in _pools_in(stored, values)):
+    if not stored.only(_pools_in(stored, values)).unfinished():
         yield
         return
     with database.exclusive():
         if values:
             stored = catalogue(database)
-            refuse_unfinished(stored, _pools_in(stored, values))
+            stored.refuse_unfinished(_pools_in(stored, values))
         yield
 
 
@@ -115,7 +114,7 @@ def _resolved(database: Database, entry: Query, values: Mapping[str, Any]) -> di
     if not (shown or structure):
         return values
     stored = catalogue(database)
-    runs = read_runs(database, {pool: stored[pool] for pool in _pools_in(stored, values)})
+    runs = read_runs(database, _pools_in(stored, values))
     for pool, own in runs.items():
         runs[pool] = {
             name: run

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import Annotated, Any, Unpack
+from typing import Annotated, Unpack
 
 import polars as pl
 
@@ -16,24 +16,17 @@ from graphrank.core.games import POOL, TABLE, Games, Pool
 from graphrank.core.naming import matches
 from graphrank.core.narrowing import Selecting, in_pools, narrow, pools_of
 from graphrank.core.notes import warn
-from graphrank.core.options import Methods, Option
+from graphrank.core.options import Day, Methods, Option
 from graphrank.ratings.pools import RatedPool, rate_pools, tell
-from graphrank.store.catalogue import (
-    Catalogue,
-    catalogue,
-    chosen_from,
-    number_seasons,
-    refuse_unfinished,
-)
+from graphrank.ratings.spec import Spec
+from graphrank.store.catalogue import catalogue, keys_of, number_seasons, stored_rules
 from graphrank.store.clock import edit_clock
 from graphrank.store.columns import read_nodes
-from graphrank.store.database import Database, connect
-from graphrank.store.faults import Faults
-from graphrank.store.freshness import confirmed, follow_edits, recount, renew, survey
+from graphrank.store.database import Database, Records, connect
+from graphrank.store.faults import Faults, adopt_strays
+from graphrank.store.freshness import Doubts, follow_edits, renew
 from graphrank.store.inputs import Inputs, pools_read
-from graphrank.store.rules import stored_rules
-from graphrank.store.runs import Job, Plan, all_jobs, jobs_for, keep, read_runs, wanted_jobs
-from graphrank.store.strays import adopt_strays
+from graphrank.store.runs import Job, all_jobs, jobs_for, keep, read_runs, wanted_jobs, without
 from graphrank.store.subgraphs import NO_GAMES, QueryError
 from graphrank.store.writeback import write_scores
 
@@ -77,25 +70,20 @@ def recompute(
     check_keywords(narrowing, Selecting)
     asked = jobs_for(methods, stored_as, narrowing)
     database = connect()
-    stored = catalogue(database)
-    pools = with_games(database, stored, chosen_from(stored, narrowing), narrowing, asked)
+    pools = with_games(database, catalogue(database).chosen(narrowing), narrowing, asked)
     with database.exclusive():
         return refresh(database, pools, asked, force=force).or_raise()
 
 
 def with_games(
-    database: Database,
-    stored: Catalogue,
-    pools: list[Pool],
-    narrowing: Selecting,
-    asked: Sequence[Job],
+    database: Database, pools: list[Pool], narrowing: Selecting, asked: Sequence[Job]
 ) -> list[Pool]:
     """Those of the pools that have the query's games and the conference, where one is given."""
     if asked and (subgraph := asked[0].subgraph):
         starts = read_nodes(database, pools, {}).filter(subgraph.select(database)[1])
         found = set(starts.select(POOL).rows())
         # A pool whose last such game has gone must lose its scores.
-        runs = read_runs(database, {pool: stored[pool] for pool in pools})
+        runs = read_runs(database, pools)
         if not (pools := [p for p in pools if p in found or asked[0].property in runs[p]]):
             raise InputError(NO_GAMES)
     if (conference := narrowing.get("conference")) is None:
@@ -109,11 +97,7 @@ def rerank(database: Database, changed: Sequence[Pool], asked: Sequence[Job] = (
     """After a load or drop: rank these pools, and the ranked ones of their competitions."""
     competitions = {pool.competition for pool in changed}
     stored = catalogue(database)
-    whole = {
-        p: kept
-        for p, kept in stored.items()
-        if p.competition in competitions and not kept.unfinished
-    }
+    whole = [p for p in stored if p.competition in competitions and not stored[p].unfinished]
     ranked = {pool for pool, runs in read_runs(database, whole).items() if runs}
     outcomes = [refresh(database, changed, asked)] if asked else []
     outcomes.append(refresh(database, ranked.union(changed)))
@@ -128,7 +112,7 @@ def rerank(database: Database, changed: Sequence[Pool], asked: Sequence[Job] = (
 class Outcome:
     """What a refresh wrote, and what it could not. One pool's trouble does not stop the others."""
 
-    records: list[dict[str, Any]] = field(default_factory=list)
+    records: Records = field(default_factory=list)
     failures: list[GraphrankError] = field(default_factory=list)
     faults: dict[Pool, str] = field(default_factory=dict)
     left: set[Job] = field(default_factory=set)  # as they are, for want of their code
@@ -162,19 +146,17 @@ def refresh(
     """Bring these pools' scores up to date. The caller holds the lock."""
     outcome = Outcome()
     competitions = [list(own) for _, own in groupby(sorted(pools), lambda pool: pool.competition)]
-
-    def refresh_all(clock: str, force: bool) -> None:
+    # An edit may land meanwhile, and a stored query may read the new scores. A property's first
+    # use moves the clock too, and without a second look every `list` would read the games.
+    for forced in (force, False):
+        clock = edit_clock(database)
         for members in competitions:
             try:
-                _refresh(database, members, asked, clock, outcome, force)
+                _refresh(database, members, asked, clock, outcome, forced)
             except GraphrankError as error:
                 outcome.failures.append(error)
-
-    refresh_all(edit_clock(database), force)
-    # An edit may have landed meanwhile, and a stored query may read the new scores. A property's
-    # first use moves the clock too, and without this second look every `list` would read the games.
-    if outcome.records and not outcome.troubles:
-        refresh_all(edit_clock(database), force=False)
+        if outcome.troubles or not outcome.records:
+            break
     return outcome
 
 
@@ -188,89 +170,70 @@ def _refresh(
 ) -> None:
     """Pools of one competition."""
     stored = catalogue(database, pools[0].competition)
-    runs = read_runs(database, {pool: stored[pool] for pool in pools if pool in stored})
+    runs = read_runs(database, stored.only(pools))
     wanted = wanted_jobs(runs, asked)
     outcome.left.update(job for job in all_jobs(wanted) if job.lacks_code)
-    found = survey(stored, runs, wanted, clock)
+    found = Doubts(stored, runs, wanted, clock)
     plan = wanted if force else found.open
-    refuse_unfinished(stored, [*runs, *pools_read(stored, plan)])
+    stored.refuse_unfinished([*runs, *pools_read(stored, plan)])
     if not plan:
         return
-    number_seasons(database, [pools[0].competition])  # an earlier release went by their names
+    number_seasons(database, pools)  # an earlier release went by their names
     doubled: Faults = {}
     if found.edited:
         doubled = adopt_strays(database, stored)
-        recount(database, stored, found.edited)
+        database.write("recount-pools", keys=keys_of(found.edited))
     inputs = Inputs(database, stored, plan, clock, locked=True)
-    faults = {**doubled, **inputs.faults}
-    for pool, message in faults.items():
+    for pool, message in (faults := {**doubled, **inputs.faults}).items():
         if pool in runs:
             outcome.faults[pool] = message
         else:
             warn(message)
-    plan, doubtful = (
-        keep(jobs, lambda pool, _: pool not in faults) for jobs in (plan, found.doubtful)
-    )
-    follow_edits(database, stored, inputs, runs, doubtful)
-    fresh = {} if force else confirmed(inputs, runs, doubtful)
-    unnoted = keep(fresh, lambda pool, job: runs[pool][job.property].clock != clock)
-    renew(database, stored, inputs, unnoted)
-    _carry_out(database, inputs, plan, fresh, outcome)
-
-
-def _carry_out(
-    database: Database, inputs: Inputs, plan: Plan, fresh: Plan, outcome: Outcome
-) -> None:
-    alike = defaultdict(list)
-    plan = keep(plan, lambda pool, job: job not in fresh.get(pool, ()))
+    doubtful = keep(found.doubtful, lambda pool, _: pool not in faults)
+    follow_edits(database, inputs, runs, doubtful)
+    fresh = {} if force else inputs.matching(runs, doubtful)
+    renew(database, inputs, runs, fresh)
+    plan = keep(without(plan, fresh), lambda pool, _: pool not in faults)
     outcome.left.update(job for job in all_jobs(plan) if job.stand_in)
+    alike = defaultdict(list)
     for pool, jobs in keep(plan, lambda _, job: not job.stand_in).items():
         alike[tuple(jobs)].append(pool)
-    for shared, pools in alike.items():
-        if rated := _rate_pools(inputs, pools, shared, outcome.failures):
-            outcome.records += write_scores(database, inputs, pools, rated)
-
-
-def _rate_pools(
-    inputs: Inputs, pools: Sequence[Pool], jobs: Sequence[Job], failures: list[GraphrankError]
-) -> dict[Job, list[RatedPool]]:
-    rated: dict[Job, list[RatedPool]] = {}
-    for subgraph in dict.fromkeys(job.subgraph for job in jobs):
-        try:
-            games = inputs.games_of(subgraph)
-        except QueryError as error:
-            failures.append(error)
-            continue
-        games = replace(games, competitors=games.competitors.with_columns(selected=in_pools(pools)))
-        rated.update(_rate(games, [job for job in jobs if job.subgraph == subgraph], failures))
-    return rated
+    for shared, own in alike.items():
+        if rated := dict(_rate(inputs, own, shared, outcome.failures)):
+            outcome.records += write_scores(database, inputs, own, rated)
 
 
 def _rate(
-    games: Games, jobs: Sequence[Job], failures: list[GraphrankError]
+    inputs: Inputs, pools: Sequence[Pool], jobs: Sequence[Job], failures: list[GraphrankError]
 ) -> Iterator[tuple[Job, list[RatedPool]]]:
     """Each job's rated pools. Jobs on the same games share their matrices."""
     by_narrowing = defaultdict(list)
     for job in jobs:
-        by_narrowing[job.conference, job.before].append(job)
-    for (conference, before), group in by_narrowing.items():
-        named = ruled_conferences(games) if conference else games
-        members = named.competitors.filter("selected")
-        if conference and matches(members, pl.Series([conference]), "conference").is_empty():
-            yield from ((job, []) for job in group)  # its last member has left
-            continue
+        by_narrowing[job.subgraph, job.conference, job.before].append(job)
+    for (subgraph, conference, before), group in by_narrowing.items():
         specs = [job.spec for job in group]
-        history = max(spec.history for spec in specs)
         try:
-            narrowed = narrow(named, {"conference": conference, "before": before}, history)
-            rated = rate_pools(narrowed, specs)
-        except (InputError, MethodError) as error:
+            games = inputs.games_of(subgraph)
+            everyone = games.competitors.with_columns(selected=in_pools(pools))
+            rated = _rated(replace(games, competitors=everyone), specs, conference, before)
+        except (InputError, MethodError, QueryError) as error:
             if len(group) == 1:
                 failures.append(error)
             else:  # one method that cannot run must not leave the others stale
                 for job in group:
-                    yield from _rate(games, [job], failures)
+                    yield from _rate(inputs, pools, [job], failures)
             continue
-        tell(rated, specs)
         for index, job in enumerate(group):
             yield job, [replace(part, ratings=[part.ratings[index]]) for part in rated]
+
+
+def _rated(games: Games, specs: list[Spec], conference: str | None, before: Day) -> list[RatedPool]:
+    if conference:
+        games = ruled_conferences(games)
+        members = games.competitors.filter("selected")
+        if matches(members, pl.Series([conference]), "conference").is_empty():
+            return []  # its last member has left
+    history = max(spec.history for spec in specs)
+    rated = rate_pools(narrow(games, {"conference": conference, "before": before}, history), specs)
+    tell(rated, specs)
+    return rated

@@ -50,8 +50,12 @@ class LeagueKeywords(RuledKeywords, total=False):
 
 
 def _zones(texts: Sequence[str]) -> dict[str, str]:
-    if len(zones := dict(pairs(texts))) < len(texts):
-        raise UsageError("Write each zone once, as NAME=PLACES, such as down=18-20.")
+    zones: dict[str, str] = {}
+    for text in texts:
+        name, equals, places = text.rpartition("=")
+        if not equals or name in zones:
+            raise UsageError(f"Write each zone once, as NAME=PLACES: down=18-20, not '{text}'.")
+        zones[name] = places
     return zones
 
 

@@ -12,7 +12,6 @@ from graphrank.core.interface import option, worded
 from graphrank.core.options import Option
 from graphrank.localdb import backups
 from graphrank.localdb.home import Home
-from graphrank.localdb.lifecycle import Address
 from graphrank.localdb.lifecycle import ensure_running as ensure_running
 from graphrank.localdb.lifecycle import status as status
 from graphrank.localdb.lifecycle import stop as stop
@@ -76,11 +75,13 @@ def restore(path: Annotated[File, Option(positional=True)]) -> Path | None:
         >>> graphrank.restore("season.dump").name  # doctest: +SKIP
         'before-restore-20250301-120000.dump'
     """
+    from graphrank.store.database import connect_private  # which refuses a newer format
+
     home = _private_home()
     if not Path(path).is_file():
         maker = worded(cli="graphrank db backup", python="graphrank.backup()")
         raise InputError(f"There is no file {path}. Give one made by `{maker}`.")
-    with backups.tried(home, Path(path), _check_format) as data, _paused(home):
+    with backups.tried(home, Path(path), connect_private) as data, _paused(home):
         return backups.swap_in(home, data)
 
 
@@ -111,9 +112,3 @@ def _paused(home: Home) -> Iterator[None]:
         yield
     if was_running:
         ensure_running(home)
-
-
-def _check_format(address: Address) -> None:
-    from graphrank.store.database import connect_private
-
-    connect_private(address)

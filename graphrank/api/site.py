@@ -15,7 +15,7 @@ from graphrank.api.sources import Keywords, gather
 from graphrank.core.choosing import latest_of, sizes_of
 from graphrank.core.errors import InputError
 from graphrank.core.games import POOL, Games, Pool
-from graphrank.core.narrowing import ALL_HISTORY, as_date, choose_pools
+from graphrank.core.narrowing import ALL_HISTORY, Narrowing, as_date, choose_pools, pools_of
 from graphrank.core.notes import Note
 from graphrank.core.parallel import Offer, kept_here
 from graphrank.core.season_order import Season, natural_order
@@ -166,3 +166,17 @@ class Site:
         groups = self.findings(season).roll.groups
         address = name in groups and self.link("", season, None, among=name)
         return anchor(for_people(name), address or None)
+
+
+def pools_in(games: Games, narrowing: Narrowing) -> pl.DataFrame:
+    """The counts that `pools` gives, for games that are not stored."""
+    chosen = choose_pools(pools_of(games, selected=True), narrowing)
+    rows = {
+        "competitors": games.competitors,
+        "games": games.competitors[games.table["winner"]],
+        "fixtures": games.competitors[games.fixtures["first"]],
+    }
+    counts = pl.DataFrame(chosen, POOL, orient="row")
+    for name, each in rows.items():
+        counts = counts.join(each.group_by(POOL).len(name), POOL, "left", maintain_order="left")
+    return counts.fill_null(0)

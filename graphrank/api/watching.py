@@ -16,7 +16,7 @@ from graphrank.core.narrowing import Selecting, choose_pools
 from graphrank.core.notes import inform, warn
 from graphrank.core.options import Methods, Option
 from graphrank.core.progress import hushed
-from graphrank.store.catalogue import catalogue, unfinished
+from graphrank.store.catalogue import catalogue
 from graphrank.store.clock import position
 from graphrank.store.database import Database, ReadOnly, connect, only_looking
 from graphrank.store.runs import jobs_for
@@ -76,10 +76,10 @@ class Keeper:
             stored = catalogue(database)
             try:
                 chosen = choose_pools(stored, self._narrowing)
-                chosen = with_games(database, stored, chosen, self._narrowing, self._asked)
+                chosen = with_games(database, chosen, self._narrowing, self._asked)
             except InputError:  # they may be loaded later
                 chosen = []
-            started, halves = time.monotonic(), unfinished(stored, chosen)
+            started, halves = time.monotonic(), stored.only(chosen).unfinished()
             outcome = refresh(database, set(chosen) - halves.keys(), self._asked)
             outcome.faults |= halves
             if not (outcome.records or outcome.troubles):

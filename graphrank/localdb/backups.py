@@ -11,13 +11,7 @@ from graphrank.core.errors import ServerError
 from graphrank.core.notes import inform
 from graphrank.localdb import java
 from graphrank.localdb.home import Home
-from graphrank.localdb.lifecycle import (
-    STANDARD,
-    Address,
-    ensure_running,
-    stop,
-    temporarily_running,
-)
+from graphrank.localdb.lifecycle import Address, ensure_running, stop
 from graphrank.localdb.settings import ANY_PORTS
 
 DATABASE = "neo4j"
@@ -56,18 +50,18 @@ def dump(home: Home, target: Path) -> None:
         written = draft.with_name(f"{DATABASE}.dump").absolute()
         command = ("database", "dump", DATABASE, f"--to-path={written.parent}", "--verbose")
         try:
-            java.admin(home, STANDARD, "back up the graph", *command)
+            java.admin(home, "back up the graph", *command)
         except ServerError:
             # After a crash, only a start replays the transaction log.
             ensure_running(home)
             stop(home)
             written.unlink(missing_ok=True)
-            java.admin(home, STANDARD, "back up the graph", *command)
+            java.admin(home, "back up the graph", *command)
         written.replace(draft)
 
 
 @contextmanager
-def tried(home: Home, file: Path, check: Callable[[Address], None]) -> Iterator[Path]:
+def tried(home: Home, file: Path, check: Callable[[Address], object]) -> Iterator[Path]:
     """The data folder of a server that opened this backup and passed `check`, with our password."""
     trial = home.trial
     inform(f"Checking {file}.")
@@ -76,14 +70,15 @@ def tried(home: Home, file: Path, check: Callable[[Address], None]) -> Iterator[
         shutil.rmtree(trial.folder, ignore_errors=True)
         try:
             trial.folder.mkdir(mode=0o700)
-            java.configure(trial, STANDARD, ANY_PORTS)
+            java.configure(trial, ANY_PORTS)
             shutil.copyfile(file, trial.folder / f"{DATABASE}.dump")
             command = ("database", "load", DATABASE, f"--from-path={trial.folder}", "--verbose")
-            java.admin(trial, STANDARD, f"read {file} as a backup; nothing was changed", *command)
+            java.admin(trial, f"read {file} as a backup; nothing was changed", *command)
             if home.password_file.exists():
                 shutil.copy(home.password_file, trial.password_file)
-            with temporarily_running(trial) as address:
-                check(address)
+            check(ensure_running(trial))
+            stop(trial)
             yield trial.data
         finally:
+            stop(trial)
             shutil.rmtree(trial.folder, ignore_errors=True)

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -15,11 +14,19 @@ from graphrank.core.errors import ServerError
 LEAST_FREE_BYTES = 20_000_000
 
 
-@dataclass(frozen=True)
 class Home:
     """`folder` is Neo4j's own home, inside graphrank's, and closed to other users."""
 
-    folder: Path
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.data = folder / "data"
+        # A checked backup that is about to take the place of `data`.
+        self.restored_data = folder / "data.restored"
+        # Present until the first start has ended, so while nobody can have stored anything.
+        self.unused_mark = self.data / "unused"
+        self.password_file = folder / "password"
+        self.record_file = folder / "server.json"
+        self.log = folder / "logs" / "console.log"
 
     @classmethod
     def at(cls, chosen: Path | None = None) -> Self:
@@ -27,35 +34,9 @@ class Home:
         return cls(Path(chosen or default).expanduser().resolve() / "neo4j")
 
     @property
-    def data(self) -> Path:
-        return self.folder / "data"
-
-    @property
-    def restored_data(self) -> Path:
-        """A checked backup that is about to take the place of `data`."""
-        return self.folder / "data.restored"
-
-    @property
-    def unused_mark(self) -> Path:
-        """Present until the first start has ended, so while nobody can have stored anything."""
-        return self.data / "unused"
-
-    @property
     def trial(self) -> "Home":
         """Where a backup is tried out before it replaces anything."""
         return Home(self.folder / "trial")
-
-    @property
-    def password_file(self) -> Path:
-        return self.folder / "password"
-
-    @property
-    def record_file(self) -> Path:
-        return self.folder / "server.json"
-
-    @property
-    def log(self) -> Path:
-        return self.folder / "logs" / "console.log"
 
     def require_room(self) -> None:
         if shutil.disk_usage(self.folder).free < LEAST_FREE_BYTES:

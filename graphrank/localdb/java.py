@@ -11,7 +11,10 @@ from pathlib import Path
 from graphrank.core.errors import ServerError
 from graphrank.localdb import browser, jars
 from graphrank.localdb.home import Home, write_private
-from graphrank.localdb.settings import Ports, Release, configuration, java_options
+from graphrank.localdb.settings import Ports, configuration, java_options
+
+JAR_LIST = Path(__file__).with_name("neo4j-5.26.30.txt")
+MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 
 
 def signature(home: Home) -> list[str]:
@@ -32,24 +35,17 @@ def runtime() -> str:
     return str(JAVA)
 
 
-def configure(home: Home, release: Release, ports: Ports) -> None:
+def configure(home: Home, ports: Ports) -> None:
     runtime()  # before anything is fetched for it
     for name in ("conf", "logs", "import"):
         (home.folder / name).mkdir(exist_ok=True)
-    write_private(home.folder / "conf" / "neo4j.conf", configuration(release, ports))
+    write_private(home.folder / "conf" / "neo4j.conf", configuration(ports))
 
 
-def launch(home: Home, release: Release) -> int:
+def launch(home: Home) -> int:
     """Start a server that outlives us and our terminal, and return its pid."""
-    libraries = jars.fetch(release.jar_list)
-    class_path = [*browser.dressed(libraries), libraries / "*"]
-    if release.plugin_list:
-        plugins = jars.fetch(release.plugin_list)
-        class_path.append(plugins / "*")
-        # Procedures are found only in the plugins folder.
-        (home.folder / "plugins").unlink(missing_ok=True)
-        (home.folder / "plugins").symlink_to(plugins)
-    command = [*_java(*class_path), release.main_class, *signature(home)]
+    libraries = jars.fetch(JAR_LIST)
+    command = [*_java(*browser.dressed(libraries), libraries / "*"), MAIN_CLASS, *signature(home)]
     with home.log.open("wb") as log:
         server = subprocess.Popen(
             command,
@@ -65,9 +61,9 @@ def launch(home: Home, release: Release) -> int:
     return server.pid
 
 
-def admin(home: Home, release: Release, purpose: str, *arguments: str) -> None:
+def admin(home: Home, purpose: str, *arguments: str) -> None:
     """Run neo4j-admin, with its arguments in a file: other users can read a command line."""
-    java = _java(jars.fetch(release.jar_list) / "*")
+    java = _java(jars.fetch(JAR_LIST) / "*")
     with tempfile.TemporaryDirectory(dir=home.folder) as scratch:
         words = ["org.neo4j.cli.AdminTool", *arguments]
         quoted = (json.dumps(word, ensure_ascii=False) for word in words)

@@ -4,23 +4,21 @@ import json
 import secrets
 import shutil
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
-from graphrank.core.errors import ServerError
+from graphrank.core.errors import ServerError, StoreError
 from graphrank.core.interface import worded
 from graphrank.core.notes import inform
 from graphrank.localdb import java
 from graphrank.localdb.home import Home, write_private
-from graphrank.localdb.settings import LOOPBACK, USUAL_PORTS, Ports, Release, free_ports
+from graphrank.localdb.settings import LOOPBACK, USUAL_PORTS, Ports, free_ports
 
-STANDARD = Release()
-USERNAME = "neo4j"
 START_SECONDS = 600  # recovering a large graph after a crash can take minutes
 STOP_SECONDS = 120
 LAUNCHES = 3
@@ -31,8 +29,8 @@ STARTED = " Started."
 class Address:
     bolt_uri: str
     http_url: str
-    username: str
     password: str = field(repr=False)
+    username: str = "neo4j"
 
 
 @dataclass(frozen=True)
@@ -56,22 +54,22 @@ class Record(NamedTuple):
         return f"bolt://{LOOPBACK}:{self.bolt}", f"http://{LOOPBACK}:{self.http}"
 
 
-def ensure_running(home: Home | None = None, release: Release = STANDARD) -> Address:
+def ensure_running(home: Home | None = None) -> Address:
     """The address of the private server, which is fetched and started if need be."""
     home = home or Home.at()
     with home.lock():
         record = _running(home)
         if not (record and home.password_file.exists() and _await_ready(home, record)):
-            record = _start(home, release)
-        return Address(*record.urls(), USERNAME, _password(home))
+            record = _start(home)
+        return Address(*record.urls(), _password(home))
 
 
-def address() -> Address | None:
-    """The private server's address, if it is running and ready."""
+def address() -> Address:
+    """The private server's address, without starting it."""
     home = Home.at()
     if (record := _running(home)) and record.ready and home.password_file.exists():
-        return Address(*record.urls(), USERNAME, _password(home))
-    return None
+        return Address(*record.urls(), _password(home))
+    raise StoreError(f"The private Neo4j is stopped. {_command('start')} starts it.")
 
 
 def stop(home: Home | None = None) -> bool:
@@ -83,16 +81,6 @@ def stop(home: Home | None = None) -> bool:
         if home.trial.folder.exists():
             stop(home.trial)  # a restore that was killed may have left it running
         return _end_servers(home, psutil.Process.terminate)
-
-
-@contextmanager
-def temporarily_running(home: Home, release: Release = STANDARD) -> Iterator[Address]:
-    """A server of its own for the length of a block."""
-    try:
-        stop(home)  # it may be running another release
-        yield ensure_running(home, release)
-    finally:
-        stop(home)
 
 
 def restart(failed: int | None) -> Address:
@@ -114,31 +102,31 @@ def status(home: Home | None = None) -> Status:
     return Status(False, None, None, None, home.folder)
 
 
-def _start(home: Home, release: Release) -> Record:
+def _start(home: Home) -> Record:
     # A server that we have no record of, as when its folder was deleted, must write no more.
     _end_servers(home, psutil.Process.kill)
     home.require_room()
     last = _record(home)
     ports = free_ports(*([Ports(last.bolt, last.http)] if last else []), USUAL_PORTS)
-    java.configure(home, release, ports)
+    java.configure(home, ports)
     home.settle_restore()
     _prepare_data(home)
-    _set_password(home, release)
-    inform("Starting Neo4j. It stays up until %s.", _stop_command())
+    _set_password(home)
+    inform("Starting Neo4j. It stays up until %s.", _command("stop"))
     for _ in range(LAUNCHES):
-        record = Record(java.launch(home, release), *ports)
+        record = Record(java.launch(home), *ports)
         write_private(home.record_file, json.dumps(record._asdict()))
         if _await_ready(home, record):
             return record
         if "already in use" not in _output(home):
             break
         ports = free_ports()  # another program took ours while Java was starting
-        java.configure(home, release, ports)
+        java.configure(home, ports)
     raise ServerError(f"Neo4j did not start. {java.cause(_output(home))} Its log is {home.log}")
 
 
-def _stop_command() -> str:
-    return worded(cli="`graphrank db stop`", python="`graphrank db stop` in a shell")
+def _command(verb: str) -> str:
+    return worded(cli=f"`graphrank db {verb}`", python=f"`graphrank db {verb}` in a shell")
 
 
 def _prepare_data(home: Home) -> None:
@@ -152,7 +140,7 @@ def _prepare_data(home: Home) -> None:
         home.unused_mark.touch()
 
 
-def _set_password(home: Home, release: Release) -> None:
+def _set_password(home: Home) -> None:
     if not home.password_file.exists():
         # Nobody can sign in without the file. Users live in the system database, which holds
         # nothing else of ours and is made anew; the graph is another database.
@@ -161,8 +149,7 @@ def _set_password(home: Home, release: Release) -> None:
         write_private(home.password_file, secrets.token_hex(16) + "\n")
     if not (home.data / "databases" / "system").exists():
         (home.data / "dbms" / "auth.ini").unlink(missing_ok=True)
-        command = ("dbms", "set-initial-password", _password(home))
-        java.admin(home, release, "set Neo4j's password", *command)
+        java.admin(home, "set Neo4j's password", "dbms", "set-initial-password", _password(home))
 
 
 def _password(home: Home) -> str:
@@ -185,7 +172,7 @@ def _await_ready(home: Home, record: Record) -> bool:
         if time.monotonic() > deadline:
             raise ServerError(
                 f"Neo4j is not ready after {START_SECONDS} s. Its log is {home.log}. "
-                f"Try again, or end it with {_stop_command()}."
+                f"Try again, or end it with {_command('stop')}."
             )
         time.sleep(0.05)
     home.unused_mark.unlink(missing_ok=True)

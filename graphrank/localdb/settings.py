@@ -1,31 +1,32 @@
-"""Which Neo4j to run, and with what ports, memory and settings."""
+"""The private server's ports, memory and settings."""
 
 import os
 import socket
-from collections.abc import Mapping
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
 from graphrank.core.errors import ServerError
 
-JAR_LIST = Path(__file__).with_name("neo4j-5.26.30.txt")
 LOOPBACK = "127.0.0.1"
 MOST_GIGABYTES = 9.0
 LEAST_GIGABYTES = 0.5
-
-
-@dataclass(frozen=True)
-class Release:
-    """A build of Neo4j. Tests and benchmarks run others than the default."""
-
-    jar_list: Path = JAR_LIST
-    main_class: str = "org.neo4j.server.CommunityEntryPoint"
-    plugin_list: Path | None = None
-    settings: Mapping[str, str] = field(default_factory=dict)
+SETTINGS = {
+    "server.default_listen_address": LOOPBACK,
+    "server.default_advertised_address": LOOPBACK,
+    "server.https.enabled": "false",
+    "dbms.usage_report.enabled": "false",
+    "client.allow_telemetry": "false",
+    "server.bolt.telemetry.enabled": "false",
+    "server.directories.import": "import",  # or LOAD CSV could read any of the user's files
+    # Neo4j's estimate would refuse the scores of 200,000 nodes, which do fit in 2 GB.
+    "dbms.memory.transaction.total.max": "0",
+    "db.tx_log.preallocate": "false",
+    "db.tx_log.rotation.retention_policy": "keep_none",
+    "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",  # or a stop takes 10 s
+    "db.shutdown_transaction_end_timeout": "100ms",  # a backup stops it holding our lock
+}
 
 
 class Ports(NamedTuple):
@@ -95,7 +96,7 @@ def java_options() -> list[str]:
     ]
 
 
-def configuration(release: Release, ports: Ports) -> str:
+def configuration(ports: Ports) -> str:
     """The text of neo4j.conf."""
     bolt, http = (f"{LOOPBACK}:{port}" for port in ports)
     # With telemetry off, Browser would still call on outside fonts and trackers.
@@ -104,27 +105,13 @@ def configuration(release: Release, ports: Ports) -> str:
         "style-src 'self' 'unsafe-inline'; base-uri 'none'; object-src 'none'; "
         f"frame-ancestors 'none'; connect-src 'self' ws://{bolt} ws://localhost:{ports.bolt}"
     )
-    settings = {
-        "server.default_listen_address": LOOPBACK,
-        "server.default_advertised_address": LOOPBACK,
+    settings = SETTINGS | {
         "server.bolt.listen_address": bolt,
         "server.bolt.advertised_address": bolt,
         "server.http.listen_address": http,
         "server.http.advertised_address": http,
-        "server.https.enabled": "false",
-        "dbms.usage_report.enabled": "false",
-        "client.allow_telemetry": "false",
-        "server.bolt.telemetry.enabled": "false",
-        "server.directories.import": "import",  # or LOAD CSV could read any of the user's files
         "server.memory.pagecache.size": f"{memory().page_cache}m",
-        # Neo4j's estimate would refuse the scores of 200,000 nodes, which do fit in 2 GB.
-        "dbms.memory.transaction.total.max": "0",
-        "db.tx_log.preallocate": "false",
-        "db.tx_log.rotation.retention_policy": "keep_none",
-        "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",  # or a stop takes 10 s
-        "db.shutdown_transaction_end_timeout": "100ms",  # a backup stops it holding our lock
         "dbms.security.http_static_content_security_policy_header": browser_policy,
-        **release.settings,
     }
     lines = [f"{name}={value}\n" for name, value in settings.items()]
     return "# graphrank rewrites this file at each start.\n" + "".join(lines)

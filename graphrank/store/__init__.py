@@ -2,9 +2,9 @@
 
 import sys
 
-from graphrank.core.interface import at_command_line
+from graphrank.core.interface import in_use
 
-if at_command_line():
+if in_use().kind != "python":
     # The driver imports these if it finds them, to accept their values. A command has none, and
     # with pandas installed, loading a season is an eighth quicker without it.
     unwanted = {"pandas", "pyarrow"} - sys.modules.keys()

@@ -14,7 +14,7 @@ from graphrank.core.naming import matches
 from graphrank.core.narrowing import Narrowing
 from graphrank.core.notes import inform, warn
 from graphrank.core.query_library import Query
-from graphrank.store.catalogue import Catalogue, catalogue, chosen_from, pool_key
+from graphrank.store.catalogue import Catalogue, catalogue, keys_of, pool_key
 from graphrank.store.database import Database
 from graphrank.store.statements import statement
 
@@ -51,7 +51,7 @@ def resolved(database: Database, query: Query, values: Mapping[str, Any]) -> dic
     values = dict(values)
     kinds = {name: parameter.kind for name, parameter in query.parameters.items()}
     stored = catalogue(database)
-    pools = chosen_from(stored, cast(Narrowing, {part: values.get(part) for part in POOL}))
+    pools = stored.chosen(cast(Narrowing, {part: values.get(part) for part in POOL}))
     for name, kind in kinds.items():
         if kind in ("competitor", "conference") and values[name] is not None:
             values[name], holding = _found(database, pools, kind, values[name])
@@ -69,8 +69,7 @@ def resolved(database: Database, query: Query, values: Mapping[str, Any]) -> dic
 
 def _found(database: Database, pools: list[Pool], kind: str, text: str) -> tuple[str, list[Pool]]:
     """The stored spelling of a name or an id, and the pools that hold it."""
-    keys = [pool_key(pool) for pool in pools]
-    field = "name" if kind == "competitor" else "conference"
+    keys, field = keys_of(pools), "name" if kind == "competitor" else "conference"
     holders = database.read(statement("query-holders", field=field), keys=keys, text=text)
     if not holders:
         (lists,) = database.read(statement("query-spellings", field=field), keys=keys)
@@ -104,11 +103,8 @@ def _latest(stored: Catalogue, pools: list[Pool]) -> Pool:
 
 def _computed(database: Database, pools: list[Pool], method: str) -> str:
     """The property that holds a method's scores."""
-    keys = [pool_key(pool) for pool in pools]
-    counts = {
-        row["property"]: row["pools"]
-        for row in database.read(statement("query-properties"), keys=keys)
-    }
+    records = database.read("query-properties", keys=keys_of(pools))
+    counts = {row["property"]: row["pools"] for row in records}
     name = method if method in counts else method.lower().replace("-", "_")
     if name not in counts:
         call = worded(cli="graphrank recompute --method NAME", python="graphrank.recompute(NAME)")

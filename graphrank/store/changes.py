@@ -13,26 +13,34 @@ import polars as pl
 from graphrank.core.games import ENDS, POOL, Pool
 from graphrank.core.notes import inform
 from graphrank.merging.listings import uses
-from graphrank.store.catalogue import Catalogue, catalogue, mark_finished, mark_unfinished, pool_key
+from graphrank.store.catalogue import LOAD, UNDO, catalogue, keys_of, mark_finished, mark_unfinished
 from graphrank.store.copies import carry_over
 from graphrank.store.database import Database
 from graphrank.store.holdings import held_games, held_nodes
-from graphrank.store.ledger import ABSENT, CHANGE, LIVE, WITHDRAWN, Statement, read_tables, stacked
+from graphrank.store.ledger import (
+    ABSENT,
+    BEFORE,
+    CHANGE,
+    LIVE,
+    NOW,
+    WITHDRAWN,
+    Ledger,
+    read_tables,
+    saving,
+    stacked,
+)
 from graphrank.store.network import forget
 from graphrank.store.outside import ranking_properties
 from graphrank.store.pulling import rows_of
-from graphrank.store.rules import NO_RULES, setting_rules
-from graphrank.store.statements import statement
 from graphrank.store.writing import (
     figures_of,
     retire_members,
     set_nodes,
     write_games,
     write_members,
-    write_statements,
 )
 
-LOAD, UNDO = "load", "undo"  # what a change is in the middle of, and the first of its marks
+NO_RULES = pl.DataFrame(schema={"json": pl.String})
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,7 @@ class State:
     games: pl.DataFrame  # those that change, among `members`; one that is not there has no row
     rankings: pl.DataFrame  # by `member`, for the pools whose outside rankings change
     aliases: pl.DataFrame
-    rules: pl.DataFrame
+    rules: pl.DataFrame  # one row of `json`, or none
 
 
 @dataclass(frozen=True)
@@ -69,14 +77,16 @@ class Change:
         return pl.Series(games > 0).arg_true().cast(pl.Int32)
 
     def pools(self) -> list[Pool]:
-        ranked = (side.rankings["member"] for side in vars(self).values())
-        rows = pl.concat([self.altered().arg_true().cast(pl.Int32), self.involved(), *ranked])
-        members = self.after.members.select(POOL)
+        changing, members = self.altered(), self.after.members
         if not self.before.rules.equals(self.after.rules):  # a ranking may be of their conference
-            rows = pl.concat(
-                [rows, (self.after.members["state"] == LIVE).arg_true().cast(pl.Int32)]
-            )
-        return sorted(Pool(*pool) for pool in members[rows].unique().rows())
+            changing |= members["state"] == LIVE
+        ranked = (side.rankings["member"] for side in (self.before, self.after))
+        rows = pl.concat([changing.arg_true().cast(pl.Int32), self.involved(), *ranked])
+        return sorted(Pool(*pool) for pool in members.select(POOL)[rows].unique().rows())
+
+    def is_empty(self) -> bool:
+        old, new = self.before, self.after
+        return not self.pools() and old.aliases.equals(new.aliases) and old.rules.equals(new.rules)
 
     def tables(self) -> dict[str, pl.DataFrame]:
         return {
@@ -89,23 +99,19 @@ class Change:
 def last_change(database: Database, competition: str) -> Change:
     tables = {"before-rules": NO_RULES, "after-rules": NO_RULES}  # as before there were rules
     tables |= read_tables(database, competition, CHANGE)
-    return Change(
-        *(
-            State(*(tables[f"{side}-{name}"] for name in State.__annotations__))
-            for side in ("before", "after")
-        )
-    )
+    names, sides = State.__annotations__, ("before", "after")
+    return Change(*(State(*(tables[f"{side}-{name}"] for name in names)) for side in sides))
 
 
 def stage_of(database: Database, competition: str) -> str | None:
     """LOAD or UNDO while the last change is unfinished, then "done"; None without one."""
-    found = database.read(statement("last-changes"), competition=competition)
+    found = database.read("last-changes", competition=competition)
     return str(found[0]["stage"]) if found else None
 
 
 def can_undo(database: Database, competition: str | None) -> list[str]:
     """This competition if its last load can be undone; for None, those of the last load of all."""
-    found = database.read(statement("last-changes"), competition=competition)
+    found = database.read("last-changes", competition=competition)
     return [
         change["competition"]
         for change in found
@@ -117,41 +123,40 @@ def carry_out(
     database: Database,
     competition: str,
     change: Change,
+    ledger: Ledger,
     marks: Sequence[str],
-    record: Sequence[Statement],
     nodes: pl.DataFrame,
-    began: int,
+    began: int = 0,
 ) -> None:
-    """`record` makes the ledger say that the change is under way. The caller has the lock."""
+    """`ledger` is as the change leaves it. The caller has the lock."""
     stored, pools = catalogue(database, competition), change.pools()
     arriving = set(figures_of(change.after.games))
-    figures = {
-        pool: sorted(arriving.union(stored[pool].figures if pool in stored else ()))
-        for pool in pools
-    }
+    figures = {pool: sorted(arriving.union(stored.only([pool]).figures())) for pool in pools}
     mark_unfinished(database, figures, marks)
-    aliases = {"competition": competition, **change.after.aliases.to_dict(as_series=False)}
-    stage = {"competition": competition, "stage": marks[0], "load": began}
-    record = [*record, (statement("remember-aliases"), aliases), (statement("stage-change"), stage)]
-    write_statements(database, [*record, setting_rules(competition, change.after.rules)])
+    record = ledger.saving(competition)
+    if marks[0] == LOAD:  # which an undo may reverse
+        moving = "ledger-move", {"competition": competition, "role": NOW, "to": BEFORE}
+        record = [moving, saving(competition, CHANGE, change.tables()), *record]
+    details = {"competition": competition, "stage": marks[0], "load": began}
+    for table in (change.after.aliases, change.after.rules):
+        details |= table.to_dict(as_series=False)
+    names = ("remember-aliases", "stage-change", "write-rules")
+    database.write_together([*record, *((name, details) for name in names)])
     _apply(database, change, pools, nodes, resuming=False)
     _finish(database, competition, pools)
     old, new = change.before.members, change.after.members
     if not (((old["state"] == LIVE) & (new["state"] != LIVE)) | (old["id"] != new["id"])).any():
-        changed = {pool: stored[pool] for pool in pools if pool in stored}
-        carry_over(database, changed, new.select("pool_key", "id")[change.involved()])
+        carry_over(database, stored.only(pools), new.select("pool_key", "id")[change.involved()])
 
 
 def finish_interrupted(database: Database, competition: str) -> list[Pool]:
     """Finish a load or undo that was cut short, and say in which pools."""
     stored, stage = catalogue(database, competition), stage_of(database, competition)
-    pools = marked(stored)
+    pools = stored.marked(LOAD, UNDO)
     if stage in (LOAD, UNDO):
-        change = last_change(database, competition)
-        nodes = held_nodes(database, competition, stored)
-        _apply(
-            database, change if stage == LOAD else change.reversed(), pools, nodes, resuming=True
-        )
+        last = last_change(database, competition)
+        change = last if stage == LOAD else last.reversed()
+        _apply(database, change, pools, held_nodes(database, competition, stored), resuming=True)
     elif not pools:
         return []
     _finish(database, competition, pools)
@@ -159,38 +164,22 @@ def finish_interrupted(database: Database, competition: str) -> list[Pool]:
     return pools
 
 
-def marked(stored: Catalogue, *marks: str) -> list[Pool]:
-    """The pools that have one of these marks; by default, that of a load or an undo."""
-    return [
-        pool
-        for pool, kept in stored.items()
-        if (kept.unfinished or [""])[0] in (marks or (LOAD, UNDO))
-    ]
-
-
 def _apply(
-    database: Database,
-    change: Change,
-    pools: Sequence[Pool],
-    nodes: pl.DataFrame,
-    *,
-    resuming: bool,
+    database: Database, change: Change, pools: list[Pool], nodes: pl.DataFrame, *, resuming: bool
 ) -> None:
     """Only in `pools`, as the others of an interrupted change may have been dropped since."""
     before, after = change.before, change.after
     forget(database, pools)
-    inside = after.members["pool_key"].is_in([pool_key(pool) for pool in pools])
+    inside = after.members["pool_key"].is_in(keys_of(pools))
     row = rows_of(nodes["key"], after.members["key"]).fill_null(
         rows_of(nodes["key"], before.members["key"])
     )
     found = nodes.select("node", "_number")
     members = after.members.hstack(found[row] if found.height else found.clear(len(row)))
     is_new = members["node"].is_null()
-    involved = pl.int_range(members.height, dtype=pl.Int32, eager=True).is_in(
-        change.involved().implode()
-    )
     altered = change.altered() & inside
-    needed = (altered | (involved & inside)) & (members["state"] != ABSENT)
+    involved = altered.clone().scatter(change.involved(), True) & inside
+    needed = involved & (members["state"] != ABSENT)
     sought = [before.games, *[after.games] * resuming]
     edges = held_games(database, members, pl.concat(games[end] for games in sought for end in ENDS))
     members = write_members(database, before.members, members, altered & ~is_new, needed & is_new)
@@ -204,6 +193,6 @@ def _apply(
 
 
 def _finish(database: Database, competition: str, pools: Sequence[Pool]) -> None:
-    database.write(statement("drop-empty-pools"), keys=[pool_key(pool) for pool in pools])
+    database.write("drop-empty-pools", keys=keys_of(pools))
     mark_finished(database, pools)
-    database.write(statement("close-change"), competition=competition)
+    database.write("close-change", competition=competition)

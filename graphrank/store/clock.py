@@ -44,6 +44,6 @@ def outlasts_our_writes(clock: str) -> bool:
 
 
 def _look(database: Database) -> tuple[str, int]:
-    with database.explained(), database.session() as session:
+    with database.session() as session:
         (writes,) = session.execute_read(lambda reader: reader.run(statement("own-writes")).value())
         return " ".join(sorted(session.last_bookmarks().raw_values)), writes

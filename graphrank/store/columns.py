@@ -4,7 +4,6 @@ import re
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import reduce
 from operator import iadd
 from typing import Any, NamedTuple
@@ -15,8 +14,8 @@ import polars as pl
 from graphrank.core.errors import StoreError
 from graphrank.core.games import CIRCUMSTANCES, PLACE, Pool, winner_first
 from graphrank.core.progress import progress
-from graphrank.store.catalogue import Catalogue, pool_table
-from graphrank.store.database import Database
+from graphrank.store.catalogue import Catalogue, keys_of, pool_table
+from graphrank.store.database import Database, Records, code_of
 from graphrank.store.faults import Faults, described
 from graphrank.store.statements import quoted, statement
 
@@ -24,36 +23,33 @@ GAMES_PER_REQUEST = 40_000
 NODES_PER_BLOCK = 256  # games are summed by block, so that one block can be read again alone
 READERS = 3  # one decodes while the server works for two
 NO_DATE = -(2**31)
+BETWEEN = "\x1f"  # the items of a list that is sent as text
 BEAT, DREW, SCHEDULED = range(3)
 TYPES = ("BEAT", "DREW", "SCHEDULED")
 PLAYED = TYPES[:SCHEDULED]
 
 
 class Column(NamedTuple):
-    """`collect()` drops nulls, which would misalign columns: `blank` stands in for them."""
+    """`collect()` drops nulls, which would misalign columns, so `cypher` gives blanks for them."""
 
     cypher: str
     dtype: type[pl.DataType]
-    blank: str | float | None = None
 
     def series(self, name: str, values: list[Any], mistyped: float) -> pl.Series:
-        if self.dtype is pl.String:
-            if not any(values):
-                return pl.Series(name).cast(pl.Null).clear(len(values))
-            texts = pl.Series(name, values, pl.String)
-            return texts if self.blank is None else texts.replace(self.blank, None)
+        if self.dtype in (pl.String, pl.List):
+            texts = pl.Series(name, values, pl.String).replace("", None)
+            return texts.str.split(BETWEEN) if self.dtype is pl.List else texts
         try:
             numbers = np.asarray(array("d" if self.dtype is pl.Float64 else "q", values))
         except TypeError:
-            numbers = np.array(
-                [v if isinstance(v, int | float) else mistyped for v in values], float
-            )
+            sound = [value if isinstance(value, int | float) else mistyped for value in values]
+            numbers = np.array(sound, float)
         series = pl.Series(name, numbers, nan_to_null=True)
         return (series.replace(NO_DATE, None) if self.dtype is pl.Date else series).cast(self.dtype)
 
 
 def text(cypher: str) -> Column:
-    return Column(f"coalesce(toStringOrNull({cypher}), '')", pl.String, "")
+    return Column(f"coalesce(toStringOrNull({cypher}), '')", pl.String)
 
 
 def number(*choices: str) -> Column:
@@ -72,7 +68,6 @@ def joined(values: str, separator: str) -> Column:
     return text(f"substring(reduce(all = '', one IN {each} | all + '{separator}' + one), 1)")
 
 
-LINE_UP, PLAYERS = joined("n.members", "\x1f"), pl.col("members").str.split("\x1f")
 # Cypher has no conversion to a date that gives null, and fails on text such as '2025-02-30'.
 CALENDAR = (
     "[0-9]{4}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
@@ -85,7 +80,6 @@ DAY = (
 NODE_COLUMNS = {
     "node": Column("elementId(n)", pl.String),
     "_number": Column("id(n)", pl.Int64),  # what a game's `winner` and `loser` refer to
-    "pool": Column("pool", pl.Int32),
     "id": text("n.id"),
     "name": text("coalesce(n.name, n.id)"),
     "kind": text(
@@ -93,12 +87,12 @@ NODE_COLUMNS = {
     ),
     "conference": text("n.conference"),
     "school": text("n.school"),
+    "members": Column(joined("n.members", BETWEEN).cypher, pl.List),
 }
 EDGE_COLUMNS = {
     # The deprecated id() stays here: elementId() for both ends doubles the time of a pull.
     "winner": Column("id(a)", pl.Int64),
     "loser": Column("id(b)", pl.Int64),
-    "edge": Column("elementId(r)", pl.String),
     "type": Column(
         f"CASE WHEN r:BEAT THEN {BEAT} WHEN r:DREW THEN {DREW} ELSE {SCHEDULED} END", pl.Int8
     ),
@@ -141,8 +135,7 @@ DRIFTED = (
 )
 
 
-@dataclass(frozen=True)
-class Edges:
+class Edges(NamedTuple):
     frame: pl.DataFrame  # `winner` and `loser` are the nodes' `_number`
     sums: pl.DataFrame  # by `key` and `block`
     faults: Faults  # a damaged game is in `frame` with no details and a weight of 0
@@ -152,10 +145,22 @@ def read_nodes(
     database: Database, pools: Sequence[Pool], columns: Mapping[str, Column] = NODE_COLUMNS
 ) -> pl.DataFrame:
     """The pools' competitors, with `_number`, `pool_key` and the pool's three columns."""
-    columns = {name: NODE_COLUMNS[name] for name in ("_number", "pool")} | dict(columns)
-    named, cypher = pool_table(pools), statement("pull-nodes", columns=collected(columns))
-    nodes = _typed(as_frame(columns, database.read(cypher, keys=named["pool_key"].to_list())))
-    return nodes.drop("pool").hstack(named[nodes["pool"]])
+    columns = {"_number": NODE_COLUMNS["_number"], "pool": Column("pool", pl.Int32), **columns}
+    cypher = statement("pull-nodes", columns=_returned(_collected(columns)))
+    nodes = _as_frame(columns, database.read(cypher, keys=keys_of(pools)), np.inf)
+    return nodes.drop("pool").hstack(pool_table(pools)[nodes["pool"]])
+
+
+def read_columns(
+    database: Database, name: str, columns: Mapping[str, Column], requests: Iterable[dict[str, Any]]
+) -> pl.DataFrame:
+    """What this statement collects for each of `requests`. A mistyped number is null."""
+    cypher = statement(name, columns=_returned(_collected(columns)))
+    return _as_frame(columns, [database.read(cypher, **request)[0] for request in requests], np.nan)
+
+
+def rating_columns(stored: Catalogue, results_only: bool) -> list[str]:
+    return [*RESULTS] if results_only else [*RESULTS, *DETAILS, *stored.figures()]
 
 
 def read_edges(
@@ -174,7 +179,7 @@ def read_edges(
     known = EDGE_COLUMNS | {"race": RACE, GAME_NUMBER: Column("id(r)", pl.Int64)}
     columns = {name: known.get(name) or figure(name) for name in names}
 
-    def read(careful: bool) -> tuple[pl.DataFrame, list[dict[str, Any]]]:
+    def read(careful: bool) -> tuple[pl.DataFrame, Records]:
         cypher = _edge_query(columns, sums, types, careful)
         return _fetch(database, cypher, columns, list(_requests(stored, nodes)))
 
@@ -182,7 +187,7 @@ def read_edges(
         frame, totals = read(careful=False)
         suspect = any(total["suspects"] for total in totals) or _looks_wrong(frame)
     except StoreError as error:
-        if not (suspect := ".ClientError." in str(getattr(error.__cause__, "code", ""))):
+        if not (suspect := ".ClientError." in code_of(error)):
             raise
     if suspect:
         frame, totals = read(careful=True)
@@ -202,19 +207,16 @@ def _looks_wrong(edges: pl.DataFrame) -> bool:
 
 
 def _fetch(
-    database: Database,
-    cypher: str,
-    columns: Mapping[str, Column],
-    requests: Sequence[list[dict[str, Any]]],
-) -> tuple[pl.DataFrame, list[dict[str, Any]]]:
+    database: Database, cypher: str, columns: Mapping[str, Column], requests: Sequence[Records]
+) -> tuple[pl.DataFrame, Records]:
     """The games, and what else the query says of each slice."""
 
-    def fetch(slices: list[dict[str, Any]]) -> tuple[pl.DataFrame, list[dict[str, Any]]]:
+    def fetch(slices: Records) -> tuple[pl.DataFrame, Records]:
         records = database.read(cypher, slices=slices)
         rest = [{k: v for k, v in record.items() if k not in columns} for record in records]
-        return as_frame(columns, records), rest
+        return _as_frame(columns, records, np.inf), rest
 
-    frames, totals = [as_frame(columns, [])], []
+    frames, totals = [_as_frame(columns, [], np.inf)], []
     readers = ThreadPoolExecutor(READERS)
     try:
         with progress("Reading games", len(requests)) as advance:
@@ -224,27 +226,25 @@ def _fetch(
                 advance(1)
     finally:
         readers.shutdown(cancel_futures=True)
-    return _typed(pl.concat(frames, how="vertical_relaxed", rechunk=True)), totals
+    return pl.concat(frames, rechunk=True), totals
 
 
 def _edge_query(
     columns: Mapping[str, Column], sums: Sequence[str], types: Sequence[str], careful: bool
 ) -> str:
-    aggregates = {name: f"collect({column.cypher})" for name, column in columns.items()}
-    aggregates |= {
+    aggregates = _collected(columns) | {
         name: DRIFTED if name == "drifted" else statement(f"checksum-{name}") for name in sums
     }
-    checks, results_only = "", columns.keys() <= set(RESULTS)
     if not careful:
+        checks = ""
         signs = " OR ".join(sign for name, sign in SUSPECT.items() if name in columns) or "false"
         aggregates["suspects"] = f"count(CASE WHEN {signs} THEN 1 END)"
     else:
-        checks = statement(
-            "check-games", details="" if results_only else statement("check-details")
-        )
+        details = "" if columns.keys() <= set(RESULTS) else statement("check-details")
+        checks = statement("check-games", details=details)
         aggregates["faults"] = "count(fault)"
         aggregates["example"] = "min(CASE WHEN fault IS NOT NULL THEN [elementId(r), fault] END)"
-    returned = ", ".join(f"{cypher} AS {quoted(name)}" for name, cypher in aggregates.items())
+    returned = _returned(aggregates)
     return statement(
         "pull-edges",
         properties=", ".join(dict.fromkeys(re.findall(r"\bgame(\.\w+)", checks + returned))),
@@ -255,7 +255,7 @@ def _edge_query(
     )
 
 
-def _requests(stored: Catalogue, nodes: pl.DataFrame) -> Iterator[list[dict[str, Any]]]:
+def _requests(stored: Catalogue, nodes: pl.DataFrame) -> Iterator[Records]:
     """Slices of start nodes, large pools cut up and small ones sent together."""
     by_key = {pool.key: pool for pool in stored.values()}
     blocks = nodes.group_by("pool_key", block=block_of("_number"), maintain_order=True)
@@ -280,22 +280,17 @@ def block_of(number: str) -> pl.Expr:
     return pl.col(number) // NODES_PER_BLOCK
 
 
-def collected(columns: Mapping[str, Column]) -> str:
-    return ", ".join(f"collect({c.cypher}) AS {quoted(name)}" for name, c in columns.items())
+def _collected(columns: Mapping[str, Column]) -> dict[str, str]:
+    return {name: f"collect({column.cypher})" for name, column in columns.items()}
 
 
-def as_frame(
-    columns: Mapping[str, Column], records: list[dict[str, Any]], mistyped: float = np.inf
-) -> pl.DataFrame:
+def _returned(values: Mapping[str, str]) -> str:
+    return ", ".join(f"{cypher} AS {quoted(name)}" for name, cypher in values.items())
+
+
+def _as_frame(columns: Mapping[str, Column], records: Records, mistyped: float) -> pl.DataFrame:
     """A value that should be a number, and is none, becomes `mistyped`."""
-
     return pl.DataFrame(
         column.series(name, reduce(iadd, (record[name] for record in records), []), mistyped)
         for name, column in columns.items()
     )
-
-
-def _typed(frame: pl.DataFrame) -> pl.DataFrame:
-    """Text columns that are all null come without a type; as literals they take no memory."""
-    blank = [column.name for column in frame if column.dtype == pl.Null]
-    return frame.with_columns(pl.lit(None, pl.String).alias(name) for name in blank)

@@ -16,7 +16,6 @@ from graphrank.store.catalogue import Catalogue, StoredPool
 from graphrank.store.clock import outlasts_our_writes
 from graphrank.store.columns import PLAYED, SCHEDULED, Edges, block_of, read_edges
 from graphrank.store.database import Database
-from graphrank.store.statements import statement
 
 FEWEST_GAMES = 20_000  # a smaller pool is read as fast as its copy
 MOST_GAMES = 10_000_000  # a copy is one property, which must fit in a transaction
@@ -35,7 +34,7 @@ def carry_over(database: Database, before: Catalogue, touched: pl.DataFrame) -> 
         for ids in [touched.filter(pool_key=pool.key)["id"].unique()]
     ]
     if pools:
-        database.write(statement("carry-copies"), pools=pools)
+        database.write("carry-copies", pools=pools)
 
 
 def read_through_copies(
@@ -62,7 +61,7 @@ def read_through_copies(
     def through_copy(pool: StoredPool) -> Edges:
         members = nodes.filter(pool_key=pool.key)
         unread, parts = members, []
-        for copy in database.read(statement("read-copy"), key=pool.key, **form):
+        for copy in database.read("read-copy", key=pool.key, **form):
             touched = members.filter(pl.col("id").is_in(copy["touched"]))
             blocks = touched.select(block_of("_number")).to_series().implode()
             is_unread = block_of("_number").is_in(blocks)
@@ -92,7 +91,7 @@ def _keep(database: Database, pool: StoredPool, edges: Edges, form: dict[str, An
     copy = form | {"games": _packed(played), "sums": _packed(edges.sums)}
     # A copy only saves time, so a user who may not write does without.
     with suppress(StoreError), database.exclusive():
-        database.write(statement("write-copy"), key=pool.key, version=pool.version, copy=copy)
+        database.write("write-copy", key=pool.key, version=pool.version, copy=copy)
 
 
 def _worth_copying(pool: StoredPool) -> bool:

@@ -7,14 +7,15 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import neo4j
+import polars as pl
 from neo4j.api import BookmarkManager
 from neo4j.exceptions import (
     AuthError,
@@ -27,7 +28,8 @@ from neo4j.exceptions import (
 )
 
 from graphrank.core.errors import StoreError
-from graphrank.core.interface import worded
+from graphrank.core.interface import in_use
+from graphrank.core.query_library import is_name
 from graphrank.store.lock import WRITERS, Lock
 from graphrank.store.statements import statement
 
@@ -35,11 +37,13 @@ if TYPE_CHECKING:
     from graphrank.localdb.lifecycle import Address
 
 FORMAT = 2
+ROWS_PER_BATCH = 25_000
 SECONDS_TO_ANSWER = 15.0  # routing and TLS to another continent; a refusal comes at once
 SECONDS_TO_RETRY = {"bolt": 2.0, "neo4j": 30.0}  # a cluster may be electing a leader
 
-Run = Callable[[str, dict[str, Any]], list[dict[str, Any]]]
-Result = TypeVar("Result")
+# Cypher, or the name of a file in cypher/store/, with its parameters.
+Statement = tuple[str, dict[str, Any]]
+Records = list[dict[str, Any]]
 
 # We explain failures ourselves; without a handler the driver would print its retries.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -63,40 +67,49 @@ class Database:
     # What sessions have written, for later ones to wait for. Only a cluster needs that.
     bookmarks: BookmarkManager | None = field(repr=False)
 
-    def read(self, cypher: str, /, **parameters: Any) -> list[dict[str, Any]]:
-        with self.explained(), self.session() as session:
-            return session.execute_read(_records, cypher, parameters, [])
+    def read(self, cypher: str, /, **parameters: Any) -> Records:
+        with self.session() as session:
+            return session.execute_read(lambda reader: _records(_run(reader, cypher, parameters)))
 
-    def write(self, cypher: str, /, **parameters: Any) -> list[dict[str, Any]]:
-        return self.write_together(lambda run: run(cypher, parameters))
+    def write(self, cypher: str, /, **parameters: Any) -> Records:
+        return self.write_together([(cypher, parameters)])
+
+    def write_rows(self, cypher: str, rows: pl.DataFrame) -> Records:
+        """Run a statement on each batch of rows, whose columns are its parameters."""
+        batches = rows.iter_slices(ROWS_PER_BATCH)
+        return [record for batch in batches for record in self.write(cypher, **batch.to_dict())]
 
     def write_until_done(self, cypher: str, /, **parameters: Any) -> None:
         """Repeat a statement that does a limited share of its work, until it returns `done` 0."""
         while self.write(cypher, **parameters)[0]["done"]:
             pass
 
-    def write_together(self, work: Callable[[Run], Result]) -> Result:
-        """Call `work` with a function that runs statements, all in one transaction.
+    def write_together(self, statements: Sequence[Statement]) -> Records:
+        """Run these in one transaction, and return the records of the last.
 
-        Within `exclusive`, it commits a change only if the lock is still ours.
+        It fails if one returns fewer `written` than its `rows`. Within `exclusive`, it commits a
+        change only if the lock is still ours.
         """
         lock = _held.get()
 
-        def proved(transaction: neo4j.ManagedTransaction, writer: int) -> Result:
-            results: list[neo4j.Result] = []
-            result = work(partial(_records, transaction, results=results))
+        def work(transaction: neo4j.ManagedTransaction, writer: int) -> Records:
+            has_changed = False
+            for cypher, parameters in statements:
+                records = _records(result := _run(transaction, cypher, parameters))
+                if any(row["written"] != parameters["rows"] for row in records if "written" in row):
+                    raise StoreError("Nodes or games were deleted during the load. Run it again.")
+                has_changed |= result.consume().counters.contains_updates
             # The proof is itself a write, which would wake whoever watches the graph.
-            if lock and any(each.consume().counters.contains_updates for each in results):
+            if lock and has_changed:
                 lock.prove(transaction, writer)
-            return result
+            return records
 
-        turn = lock.writer() if lock else nullcontext(0)
-        with turn as writer, self.explained(), self.session() as session:
-            return session.execute_write(proved, writer)
+        with lock.writer() if lock else nullcontext(0) as writer, self.session() as session:
+            return session.execute_write(work, writer)
 
     @contextmanager
     def session(self, **settings: Any) -> Iterator[neo4j.Session]:
-        """A session that sees what earlier ones wrote."""
+        """A session that sees what earlier ones wrote, and turns the driver's errors into ours."""
         settings |= {"database": self.name, "bookmark_manager": self.bookmarks}
         session = self.driver.session(**settings)
         earlier = sys.exception()
@@ -110,6 +123,8 @@ class Database:
             session.close()
         except BaseException as error:
             if (interrupt := _interrupt_behind(error, earlier)) is None:
+                if isinstance(error, DriverError | Neo4jError):
+                    raise _explained(error, self.uri, self.username) from error
                 raise
             # Closing the session would wait for an answer that may be half read. Hanging up
             # makes the server roll back at once.
@@ -125,7 +140,7 @@ class Database:
             yield
             return
         self._prepare()
-        with self.explained(), self.session() as session:
+        with self.session() as session:
             lock = Lock(session)
             self._await_writers()
             token = _held.set(lock)
@@ -139,23 +154,11 @@ class Database:
             present = session.begin_transaction().run(statement("await-writers")).value()
         # On a cluster, a write's bookmark makes our reads see the last writer's work.
         if set(WRITERS) - set(present) or self.bookmarks:
-            self.write(statement("create-writers"), numbers=list(WRITERS))
-
-    @contextmanager
-    def explained(self) -> Iterator[None]:
-        """Turn the driver's errors into ours."""
-        try:
-            yield
-        except (DriverError, Neo4jError) as error:
-            code = str(getattr(error, "code", ""))
-            if "Bookmark" in code:  # the database was replaced by an earlier state of itself
-                _open.cache_clear()
-            kind = ReadOnly if re.search("Forbidden|ReadOnly", code) else StoreError
-            raise kind(_explanation(error, self.uri, self.username)) from error
+            self.write("create-writers", numbers=list(WRITERS))
 
     def format(self) -> int | None:
         """The stored graph's format; None where graphrank has never written."""
-        stored: int | None = self.read(statement("format"))[0]["format"]
+        stored: int | None = self.read("format")[0]["format"]
         if stored is not None and stored > FORMAT:
             raise StoreError(
                 f"This graph has format {stored}, and this graphrank reads formats up to "
@@ -166,27 +169,24 @@ class Database:
     def _prepare(self) -> None:
         if self.format() is not None:
             return
-        definitions = [text for text in statement("schema").split(";") if text.strip()]
-
-        def define(run: Run) -> None:
-            for definition in definitions:
-                run(definition, {})
-
+        definitions = filter(str.strip, statement("schema").split(";"))
+        schema: list[Statement] = [(definition, {}) for definition in definitions]
         try:
-            self.write_together(define)
+            self.write_together(schema)
         except StoreError as error:
-            if ".Schema." not in _code(error):
+            if ".Schema." not in code_of(error):
                 raise
-            self.write_together(define)  # another first load was creating them too
+            self.write_together(schema)  # another first load was creating them too
         self.write("CALL db.awaitIndexes()")
-        self.write(statement("create-store"), format=FORMAT)
+        self.write("create-store", format=FORMAT)
 
 
 @contextmanager
 def only_looking() -> Iterator[None]:
     """For a process that keeps running, while the database may be stopped or replaced.
 
-    Within this block `connect` starts no server, and waits for nothing that it saw before.
+    Within this block, as in a request over HTTP, `connect` starts no server, and waits for nothing
+    that it saw before.
     """
     token = _looking.set(True)
     try:
@@ -195,13 +195,17 @@ def only_looking() -> Iterator[None]:
         _looking.reset(token)
 
 
+def _is_looking() -> bool:
+    return _looking.get() or in_use().kind == "http"
+
+
 def connect() -> Database:
     """The server of `NEO4J_URI`, or else the private one, which is started if need be."""
     if uri := os.environ.get("NEO4J_URI", "").strip():
         username = os.environ.get("NEO4J_USERNAME") or "neo4j"
         name = os.environ.get("NEO4J_DATABASE") or None
         database = _open(uri, username, os.environ.get("NEO4J_PASSWORD", ""), name, None)
-        if _looking.get() and database.bookmarks:
+        if _is_looking() and database.bookmarks:
             database = replace(database, bookmarks=neo4j.GraphDatabase.bookmark_manager())
         database.format()
         return database
@@ -220,16 +224,13 @@ def connect_private(address: Address) -> Database:
 def _private() -> Database:
     from graphrank.localdb import lifecycle
 
-    if _looking.get():
-        if address := lifecycle.address():
-            return connect_private(address)
-        command = worded(cli="`graphrank db start`", python="`graphrank db start` in a shell")
-        raise StoreError(f"The private Neo4j is stopped. {command} starts it.")
+    if _is_looking():
+        return connect_private(lifecycle.address())
     found = lifecycle.status()
     try:
         return connect_private(lifecycle.ensure_running())
     except StoreError as error:
-        if not _code(error).endswith(("TransactionStartFailed", "DatabaseUnavailable")):
+        if not code_of(error).endswith(("TransactionStartFailed", "DatabaseUnavailable")):
             raise
         return connect_private(lifecycle.restart(found.pid))
 
@@ -245,7 +246,8 @@ def _interrupt_behind(
     return None
 
 
-def _code(error: StoreError) -> str:
+def code_of(error: StoreError) -> str:
+    """Neo4j's own code for the error, if it has one."""
     return str(getattr(error.__cause__, "code", ""))
 
 
@@ -282,41 +284,44 @@ def _open(
     except (ValueError, ConfigurationError):
         raise StoreError("NEO4J_URI names no host and port that can be found. Check it.") from None
     except (DriverError, Neo4jError) as error:
-        raise StoreError(_explanation(error, uri, username)) from None
+        raise _explained(error, uri, username) from None
     atexit.register(lasting.close)
     bookmarks = lasting.execute_query_bookmark_manager if uri.startswith("neo4j") else None
     return Database(lasting, uri, username, name, browser_url, bookmarks)
 
 
-def _records(
-    transaction: neo4j.ManagedTransaction,
-    cypher: str,
-    parameters: dict[str, Any],
-    results: list[neo4j.Result],
-) -> list[dict[str, Any]]:
-    results.append(result := transaction.run(cypher, parameters))
+def _run(within: neo4j.ManagedTransaction, cypher: str, parameters: dict[str, Any]) -> neo4j.Result:
+    """A parameter may be a column, which takes less room than its list until it is sent."""
+    lists = {name: one.to_list() for name, one in parameters.items() if isinstance(one, pl.Series)}
+    return within.run(statement(cypher) if is_name(cypher) else cypher, parameters | lists)
+
+
+def _records(result: neo4j.Result) -> Records:
     keys = result.keys()
     # `Record.data()` would walk every element of our long columns.
     return [dict(zip(keys, record, strict=True)) for record in result]
 
 
-def _explanation(error: DriverError | Neo4jError, uri: str, username: str) -> str:
+def _explained(error: DriverError | Neo4jError, uri: str, username: str) -> StoreError:
     if isinstance(error, AuthError):
-        return (
+        return StoreError(
             f"Neo4j at {uri} refused the password of user '{username}'. "
             "Check NEO4J_USERNAME and NEO4J_PASSWORD."
         )
     if isinstance(error, Neo4jError):
         code = str(error.code)
+        if "Bookmark" in code:  # the database was replaced by an earlier state of itself
+            _open.cache_clear()
         remedy = next((text for part, text in REMEDIES.items() if part in code), "")
-        return f"Neo4j says: {error.message}\n{remedy}".strip()
+        kind = ReadOnly if re.search("Forbidden|ReadOnly", code) else StoreError
+        return kind(f"Neo4j says: {error.message}\n{remedy}".strip())
     lost = isinstance(error, ServiceUnavailable | SessionExpired | IncompleteCommit)
     if lost or "Timeout" in type(error).__name__:
-        return (
+        return StoreError(
             f"Neo4j at {uri} does not answer. Check that it is running and, if you set NEO4J_URI, "
             "that the address is right; then try again."
         )
-    return f"The connection to Neo4j at {uri} failed: {error}"
+    return StoreError(f"The connection to Neo4j at {uri} failed: {error}")
 
 
 REMEDIES = {

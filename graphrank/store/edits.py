@@ -11,6 +11,7 @@ from graphrank.core.games import DEFAULTS, ENDS, optional, turned
 RESULT = ("sign", "first_score", "second_score", "margin")  # one value, as they must agree
 NO_VALUES = {*ENDS, "key", "state", "edge", "source"}
 UNSEEN = ("sequence", "sources")  # a change in these is no correction
+SEEN_TO_DIFFER = pl.any_horizontal(pl.exclude(UNSEEN))  # of `differences`
 
 
 def without_derived_margin(games: pl.DataFrame) -> pl.DataFrame:

@@ -1,15 +1,18 @@
-"""Games that an edit has damaged: what is wrong with them, and the Cypher that mends it."""
+"""What edits have left unfit to rank, and its mend: damaged games, and competitors in no pool."""
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import polars as pl
+
 from graphrank.core.errors import StoreError
-from graphrank.core.games import POOL, SITES, Games, Pool
+from graphrank.core.games import POOL, SITES, Games, Pool, folded
 from graphrank.core.query_library import literal
 from graphrank.core.words import counted
-from graphrank.store.database import Database
+from graphrank.store.catalogue import NODE_KEY, Catalogue, keys_of
+from graphrank.store.database import Database, Records
 from graphrank.store.statements import quoted, statement
 
 Faults = Mapping[Pool, str]  # a message for each damaged pool
@@ -52,7 +55,7 @@ def described(database: Database, slices: Sequence[Mapping[str, Any]]) -> Faults
     for parts in by_key.values():
         edge, fault = min(part["example"] for part in parts)
         others = sum(part["faults"] for part in parts) - 1
-        for game in database.read(statement("describe-game"), edge=edge):
+        for game in database.read("describe-game", edge=edge):
             pool = Pool(*(game[part] for part in POOL))
             wrong, remedy, change = _diagnosis(fault, game)
             more = f" The pool has {counted(others, 'more damaged game')}." if others else ""
@@ -102,3 +105,35 @@ def _meant(fault: str, typed: str) -> str | None:
         return {"true": "true", "1": "true", "false": "false", "0": "false"}.get(typed)
     number = fault not in ("date", "result") and re.fullmatch(r"(0|[1-9]\d{0,11})(\.\d+)?", typed)
     return typed if number else None
+
+
+def find_strays(database: Database, pools: Iterable[Pool]) -> Records:
+    """The named nodes that share a game with a competitor of these pools, and are in no pool."""
+    return database.read("strays", keys=keys_of(pools))
+
+
+def adopt_strays(database: Database, pools: Catalogue) -> Faults:
+    """Put them in their opponents' pool, unless it has their id already. Needs the lock."""
+    by_key = {kept.key: pool for pool, kept in pools.items()}
+    while found := find_strays(database, pools):  # one may lead to another
+        strays = pl.DataFrame(found, dict.fromkeys(found[0], pl.String))
+        ids = pl.coalesce("id", folded(pl.col("name")))
+        strays = strays.with_columns(ids).with_columns(NODE_KEY)
+        rows = strays.unique("key", keep="first", maintain_order=True).to_dicts()
+        outcomes = database.write("adopt-strays", strays=rows)
+        if all(outcome["twin"] for outcome in outcomes):
+            return {
+                (pool := by_key[outcome["stray"]["pool_key"]]): _doubled(pool, outcome)
+                for outcome in outcomes
+            }
+    return {}
+
+
+def _doubled(pool: Pool, outcome: dict[str, Any]) -> str:
+    stray = outcome["stray"]
+    ends = {"node": literal(stray["node"]), "twin": literal(outcome["twin"])}
+    return (
+        f"{pool} cannot be ranked: a second node for {stray['name']} was created in Cypher. If it "
+        "is another competitor, give it an `id` of its own. If not, this Cypher moves its games "
+        f"to the first:\n  {' '.join(statement('merge-stray', **ends).split())}"
+    )

@@ -1,48 +1,38 @@
 """What the graph holds of a competition, with what was withdrawn, in the terms of the ledger."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
-from math import nan
-from typing import Any
 
 import polars as pl
 
-from graphrank.core.games import ENDS, POOL, conform, optional, winner_first
+from graphrank.core.games import ENDS, POOL, SIDES, conform, optional, winner_first
 from graphrank.merging.comparing import nth
 from graphrank.merging.listings import UNSOURCED, one_file, together, with_rows
-from graphrank.store.catalogue import NODE_KEY, Catalogue, pool_table
+from graphrank.store.catalogue import NODE_KEY, Catalogue, keys_of, pool_table
 from graphrank.store.columns import (
     EDGE_COLUMNS,
-    LINE_UP,
     NODE_COLUMNS,
-    PLAYERS,
     Column,
-    as_frame,
-    collected,
     figure,
     joined,
     number,
+    read_columns,
     text,
 )
 from graphrank.store.database import Database
 from graphrank.store.edits import without_derived_margin
 from graphrank.store.ledger import ABSENT, GAMES, LIVE, MEMBERS, WITHDRAWN, Ledger
 from graphrank.store.pulling import rows_of
-from graphrank.store.statements import statement
 
 NODES_PER_REQUEST = 2_000
-NODES = {
-    **{
-        name: NODE_COLUMNS[name]
-        for name in ("node", "_number", "id", "name", "conference", "school")
-    },
+NODES = NODE_COLUMNS | {
     **{name: text(f"n.{name}") for name in ("key", "pool_key", *POOL)},
     "kind": text(f"coalesce(n.was, {NODE_COLUMNS['kind'].cypher})"),
-    "members": LINE_UP,
     "state": Column(f"CASE WHEN n:Competitor THEN {LIVE} ELSE {WITHDRAWN} END", pl.Int8),
 }
 IDENTITY = {
-    **{name: EDGE_COLUMNS[name] for name in ("edge", "winner", "loser")},
+    **{side: EDGE_COLUMNS[side] for side in SIDES},
+    "edge": Column("elementId(r)", pl.String),
     "key": text("game.key"),
     "state": Column(f"CASE WHEN r:WITHDRAWN THEN {WITHDRAWN} ELSE {LIVE} END", pl.Int8),
 }
@@ -62,25 +52,13 @@ VALUES = {
 }
 
 
-def _read(
-    database: Database, name: str, columns: Mapping[str, Column], requests: Iterable[dict[str, Any]]
-) -> pl.DataFrame:
-    cypher = statement(name, columns=collected(columns))
-    frame = as_frame(columns, [database.read(cypher, **request)[0] for request in requests], nan)
-    return frame.cast({name: column.dtype for name, column in columns.items()})
-
-
 def held_nodes(database: Database, competition: str, stored: Catalogue) -> pl.DataFrame:
     """The competitors, former ones too, one for each `key`."""
-    request = {"competition": competition, "keys": [pool.key for pool in stored.values()]}
-    nodes = _read(database, "held-nodes", NODES, [request]).drop_nulls("id")
-    nodes = nodes.update(pool_table(stored), "pool_key").with_columns(
-        pl.col(POOL).fill_null(""),
-        key=pl.when(pl.col("key").str.starts_with(pl.col("pool_key")))
-        .then("key")
-        .otherwise(NODE_KEY),
-        members=PLAYERS,
-    )
+    request = {"competition": competition, "keys": keys_of(stored)}
+    nodes = read_columns(database, "held-nodes", NODES, [request]).drop_nulls("id")
+    key = pl.when(pl.col("key").str.starts_with(pl.col("pool_key"))).then("key").otherwise(NODE_KEY)
+    nodes = nodes.update(pool_table(stored), "pool_key")
+    nodes = nodes.with_columns(pl.col(POOL).fill_null(""), key=key)
     return nodes.sort("state", maintain_order=True).unique("key", keep="first", maintain_order=True)
 
 
@@ -96,7 +74,7 @@ def held_games(
         columns |= VALUES | {name: figure(name) for name in figures}
     nodes = members["node"].gather(among.unique()).drop_nulls().to_frame()
     slices = ({"nodes": part["node"].to_list()} for part in nodes.iter_slices(NODES_PER_REQUEST))
-    games = _read(database, "held-games", columns, slices).rename(winner_first)
+    games = read_columns(database, "held-games", columns, slices).rename(winner_first)
     numbers = members["_number"].fill_null(-1 - pl.int_range(members.height, eager=True))
     games = games.with_columns(rows_of(numbers, games[end]) for end in ENDS).drop_nulls(ENDS)
     if figures is None:
@@ -125,9 +103,7 @@ def reconciled(
     become rows of the file UNSOURCED. Each `edge` that needs a new `key` comes back with it.
     """
     games = ledger.games
-    pools = held.filter(
-        pl.col("pool_key").is_in([kept.key for kept in stored.values()]), state=LIVE
-    )
+    pools = held.filter(pl.col("pool_key").is_in(keys_of(stored)), state=LIVE)
     playing = games["state"] != WITHDRAWN
     is_present = held["pool_key"].is_in(pools["pool_key"].implode())
     forgotten = playing & ~is_present.gather(games["first"])
@@ -141,9 +117,7 @@ def reconciled(
             meetings(missing).with_columns(missing["key"]), slots.columns[:-1], nulls_equal=True
         )
         strays = strays.join(remade, "edge", "anti")
-        rekeyed = pl.concat(
-            part.select("edge", "key") for part in (remade, strays.filter("rekeyed"))
-        )
+        rekeyed = pl.concat(part["edge", "key"] for part in (remade, strays.filter("rekeyed")))
         deleted = games["key"].is_in(missing.join(remade, "key", "anti")["key"].implode())
         forgotten |= deleted & games["sources"].is_null()
         state = pl.when(deleted).then(ABSENT).when(playing).then(LIVE).otherwise("state")

@@ -10,13 +10,12 @@ import polars as pl
 
 from graphrank.core.games import Games, Pool
 from graphrank.core.narrowing import with_history
-from graphrank.store.catalogue import Catalogue
-from graphrank.store.columns import GAME_NUMBER, NODE_COLUMNS, RESULTS, read_nodes
+from graphrank.store.catalogue import Catalogue, stored_rules
+from graphrank.store.columns import GAME_NUMBER, NODE_COLUMNS, RESULTS, rating_columns, read_nodes
 from graphrank.store.copies import read_through_copies
 from graphrank.store.database import Database
-from graphrank.store.pulling import assemble, rating_columns, read_rankings, rows_of
-from graphrank.store.rules import stored_rules
-from graphrank.store.runs import Job, Plan, Run, Totals, all_jobs, versions
+from graphrank.store.pulling import assemble, read_rankings, rows_of
+from graphrank.store.runs import Job, Plan, Run, Runs, Totals, all_jobs, keep, versions
 from graphrank.store.subgraphs import QueryError, Subgraph
 
 MEMBER = ("id", "name", "kind", "conference", "school")
@@ -35,20 +34,14 @@ class Inputs:
     """All that the jobs of a plan read. `clock` is the edit clock from before it was read."""
 
     def __init__(
-        self,
-        database: Database,
-        stored: Catalogue,
-        plan: Plan,
-        clock: str,
-        *,
-        locked: bool = False,
+        self, database: Database, stored: Catalogue, plan: Plan, clock: str, *, locked: bool = False
     ) -> None:
         pools = pools_read(stored, plan)
         lean = all(job.results_only for job in all_jobs(plan))
         columns = {name: NODE_COLUMNS[name] for name in (MEMBER[:1] if lean else (*MEMBER, "node"))}
         self.nodes = read_nodes(database, pools, columns)
         subgraphs = {job.subgraph for job in all_jobs(plan) if job.subgraph}
-        names = rating_columns(stored, pools, lean) + [GAME_NUMBER] * bool(subgraphs)
+        names = rating_columns(stored.only(pools), lean) + [GAME_NUMBER] * bool(subgraphs)
         sums = ["drifted", "results", *([] if lean else ["details"])]
         edges = read_through_copies(
             database, stored, self.nodes, names, clock, sums=sums, renew=locked
@@ -103,9 +96,15 @@ class Inputs:
             own_digest=digests.of(pool, 0) % 2**63,
         )
 
-    def match(self, pool: Pool, run: Run) -> bool:
-        now = self.stamp(pool, run.job)
-        return run.checksum == now.checksum and run.digest in (now.digest, None)
+    def matching(self, runs: Runs, plan: Plan) -> Plan:
+        """The jobs whose runs still match these inputs."""
+
+        def matches(pool: Pool, job: Job) -> bool:
+            run, now = runs[pool][job.property], self.stamp(pool, job)
+            is_same = run.checksum == now.checksum and run.digest in (now.digest, None)
+            return is_same and pool not in self.faults
+
+        return keep(plan, matches)
 
     def _digest(self, edges: pl.DataFrame, results_only: bool) -> dict[str, int]:
         """Cypher cannot hash text, so its checksum misses edits that this one sees."""

@@ -9,20 +9,17 @@ from __future__ import annotations
 import io
 import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from graphrank.core.games import Schema, conform
-from graphrank.merging.listings import ENTRIES, FILES, HABITS, Listings
-from graphrank.store.database import Database
-from graphrank.store.statements import statement
+from graphrank.merging.listings import ENTRIES, FILES, HABITS, UNSOURCED, Listings, without_idle
+from graphrank.store.database import Database, Statement
 
 BYTES_PER_NODE = 8_000_000
 ABSENT, LIVE, WITHDRAWN = range(3)  # the `state` of a game or a member
 NOW, BEFORE, CHANGE = "now", "before", "change"
-Statement = tuple[str, dict[str, Any]]
 
 MEMBERS: Schema = {**ENTRIES, "key": pl.String, "pool_key": pl.String}
 _GAME: Schema = {"first": pl.Int32, "second": pl.Int32, "sign": pl.Int8, "key": pl.String}
@@ -54,6 +51,20 @@ class Ledger:
             "games": self.games,
         }
 
+    def saving(self, competition: str) -> list[Statement]:
+        """With a node for each source, by which a game's `sources` can be read."""
+        listed = conform(self.listings.files, HABITS).filter(pl.col("file") != UNSOURCED)
+        sources = listed.select("name", "folder", "competitions", number="file").to_dicts()
+        nodes = "list-sources", {"competition": competition, "sources": sources}
+        return [saving(competition, NOW, self.tables()), nodes]
+
+    def compact(self) -> Ledger:
+        """Without the members that no game needs."""
+        members, games = without_idle(self.members, self.games)
+        rows = self.listings.rows
+        listings = replace(self.listings, rows=rows.select(sorted(rows.columns)))
+        return Ledger(listings, members.select(*MEMBERS), games, self.game_of_row)
+
     def equals(self, other: Ledger) -> bool:
         theirs = other.tables()
         return all(table.equals(theirs[name]) for name, table in self.tables().items())
@@ -79,7 +90,7 @@ def read_ledger(database: Database, competition: str, role: str = NOW) -> Ledger
 
 
 def read_tables(database: Database, competition: str, role: str) -> dict[str, pl.DataFrame]:
-    parts = database.read(statement("ledger-read"), competition=competition, role=role)
+    parts = database.read("ledger-read", competition=competition, role=role)
     if not parts:
         return {}
     with zipfile.ZipFile(io.BytesIO(b"".join(part["data"] for part in parts))) as archive:
@@ -96,15 +107,4 @@ def saving(competition: str, role: str, tables: Mapping[str, pl.DataFrame]) -> S
             archive.writestr(name, content.getvalue())
     data = packed.getvalue()
     parts = [data[start : start + BYTES_PER_NODE] for start in range(0, len(data), BYTES_PER_NODE)]
-    return statement("ledger-write"), {"competition": competition, "role": role, "parts": parts}
-
-
-def moving(competition: str, role: str, to: str) -> Statement:
-    return statement("ledger-move"), {"competition": competition, "role": role, "to": to}
-
-
-def listing_sources(competition: str, files: pl.DataFrame) -> Statement:
-    """The statement that gives each source its node, by which a game's `sources` can be read."""
-    listed = conform(files, HABITS).filter(pl.col("file") > 0)
-    sources = listed.select("name", "folder", "competitions", number="file").to_dicts()
-    return statement("list-sources"), {"competition": competition, "sources": sources}
+    return "ledger-write", {"competition": competition, "role": role, "parts": parts}

@@ -1,7 +1,6 @@
 """Scores that the user brings: onto the nodes, and back from them as a method's."""
 
 from dataclasses import replace
-from typing import Any
 
 import polars as pl
 
@@ -16,17 +15,15 @@ from graphrank.ratings.rating import Rating
 from graphrank.store.catalogue import Catalogue, catalogue
 from graphrank.store.clock import edit_clock
 from graphrank.store.columns import NODE_COLUMNS, number, read_nodes
-from graphrank.store.database import Database, connect
+from graphrank.store.database import Database, Records, connect
 from graphrank.store.freshness import stale_runs
 from graphrank.store.inputs import Inputs
 from graphrank.store.runs import Job, read_runs
-from graphrank.store.statements import quoted, statement
+from graphrank.store.statements import quoted
 from graphrank.store.writeback import write_scores
 
 
-def store_scores(
-    database: Database, stored: Catalogue, job: Job, scores: pl.DataFrame
-) -> list[dict[str, Any]]:
+def store_scores(database: Database, stored: Catalogue, job: Job, scores: pl.DataFrame) -> Records:
     """Write `scores`, which are by pool and `id`, as that job's run. The caller holds the lock."""
     pools = sorted(Pool(*row) for row in scores.select(POOL).unique().rows())
     inputs = Inputs(database, stored, {pool: [job] for pool in pools}, edit_clock(database))
@@ -38,16 +35,11 @@ def store_scores(
     return write_scores(database, inputs, pools, {job: rated}, at_once=True)
 
 
-def remove_scores(database: Database, pools: Catalogue, name: str) -> None:
-    keys = [pool.key for pool in pools.values()]
-    database.write(statement("remove-scores"), keys=keys, property=name)
-
-
 def with_stored_scores(games: Games, system: str, is_past: bool) -> Games:
     """The games, with the scores stored under this name as an undated outside ranking."""
     database, name = connect(), system.lower().replace("-", "_")
     stored = catalogue(database)
-    runs = read_runs(database, {pool: stored[pool] for pool in pools_of(games) if pool in stored})
+    runs = read_runs(database, stored.only(pools_of(games)))
     runs = {pool: {name: own[name]} for pool, own in runs.items() if name in own}
     if not runs or system.casefold() in {each.casefold() for each in games.rankings["system"]}:
         return games

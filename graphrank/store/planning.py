@@ -1,6 +1,5 @@
 """From what the sources said and what they say now to the change that the graph needs."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from string import digits
 
@@ -19,15 +18,21 @@ from graphrank.merging.listings import (
     without_idle,
 )
 from graphrank.store.catalogue import NODE_KEY, POOL_KEY, key_part
-from graphrank.store.edits import UNSEEN, differences, facing, with_edits, without_derived_margin
-from graphrank.store.holdings import meetings
+from graphrank.store.database import Database
+from graphrank.store.edits import (
+    SEEN_TO_DIFFER,
+    differences,
+    facing,
+    with_edits,
+    without_derived_margin,
+)
+from graphrank.store.holdings import held_games, meetings
 from graphrank.store.ledger import ABSENT, GAMES, LIVE, MEMBERS, WITHDRAWN, Ledger, stacked
 from graphrank.store.pulling import rows_of
+from graphrank.store.surveying import Survey
 
 DETAILS = ("name", "conference", "school", "members")
 STATE = pl.col("state")
-# Gives the games that start at some members, as the graph has them.
-Reader = Callable[[pl.Series], pl.DataFrame]
 
 
 @dataclass(frozen=True)
@@ -41,17 +46,14 @@ class Plan:
 
 
 def plan(
-    ledger: Ledger,
-    held: pl.DataFrame,
+    database: Database,
+    found: Survey,
     listings: Listings,
     aliases: pl.DataFrame,
-    read: Reader,
     overruled: pl.Series,
 ) -> Plan:
-    """`held` has the ledger's members as the graph has them.
-
-    `overruled` has the keys of edited or deleted games that are to be as this load's files say.
-    """
+    """`overruled` has the keys of edited or deleted games that are to be as the files say."""
+    ledger, held = found.ledger, found.members
     competitors, games, listings, game_of_row = _merged(listings, aliases)
     old = ledger.games
     games = games.with_columns(match=_matches(games, old, listings.rows, game_of_row))
@@ -67,7 +69,7 @@ def plan(
     was, now = old[known["match"]], conform(known.drop("match", "game"), GAMES)
     changed = differences(was, facing(now, was))
     restored = listed.gather(known["game"]) & was["key"].is_in(overruled.implode())
-    amended = changed.select(pl.any_horizontal(pl.exclude(UNSEEN))).to_series()
+    amended = changed.select(SEEN_TO_DIFFER).to_series()
     deleted = (was["state"] == ABSENT) & ~(amended | restored)
     touched = changed.select(pl.any_horizontal(pl.all())).to_series() | (was["state"] != LIVE)
     state = pl.repeat(LIVE, games.height, dtype=pl.Int8, eager=True)
@@ -82,17 +84,18 @@ def plan(
     touched = (touched | restored) & ~deleted
     was, now, restored = was.filter(touched), now.filter(touched), restored.filter(touched)
     leaving = unlisted.filter(STATE == LIVE)
-    stored = read(pl.concat(part[end] for part in (was, leaving) for end in ENDS))
+    ends = pl.concat(part[end] for part in (was, leaving) for end in ENDS)
+    stored = held_games(database, held, ends, found.figures).update(found.rekeyed, "edge")
     stored = stored.drop_nulls("key").sort("state").unique("key", keep="first").drop("edge")
     place = rows_of(stored["key"], was["key"])
-    found = place.is_not_null()
+    present = place.is_not_null()
     before = stored[place.drop_nulls()]
     leaving = stored.join(leaving, "key", "semi").sort("sequence", "key")
-    edited = with_edits(was.filter(found), now.filter(found), before, restored.filter(found))
+    edited = with_edits(was.filter(present), now.filter(present), before, restored.filter(present))
     after = stacked(
         edited.with_columns(state=LIVE),
         leaving.with_columns(state=WITHDRAWN),
-        now.filter(~found).with_columns(state=LIVE),
+        now.filter(~present).with_columns(state=LIVE),
         games.filter(pl.col("match").is_null()).drop("match"),
     )
     everything = stacked(games.drop("match"), unlisted.with_columns(state=WITHDRAWN))

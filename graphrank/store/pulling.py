@@ -7,39 +7,16 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from graphrank.core.games import (
-    CIRCUMSTANCES,
-    COMPETITORS,
-    FIXTURES,
-    SIDES,
-    TABLE,
-    Games,
-    Pool,
-    winner_first,
-)
+from graphrank.core.games import CIRCUMSTANCES, COMPETITORS, FIXTURES, SIDES, Games, winner_first
 from graphrank.core.narrowing import Narrowing, seasons_in_order, with_history
 from graphrank.core.notes import warn
 from graphrank.ratings.spec import Spec
-from graphrank.store.catalogue import Catalogue, catalogue, chosen_from, unfinished
+from graphrank.store.catalogue import Catalogue, catalogue, stored_rules
 from graphrank.store.clock import edit_clock
-from graphrank.store.columns import (
-    DETAILS,
-    DREW,
-    EDGE_COLUMNS,
-    LINE_UP,
-    NODE_COLUMNS,
-    PLAYERS,
-    RESULTS,
-    SCHEDULED,
-    TYPES,
-    read_nodes,
-)
+from graphrank.store.columns import DREW, EDGE_COLUMNS, SCHEDULED, TYPES, rating_columns, read_nodes
 from graphrank.store.copies import read_through_copies
 from graphrank.store.database import Database, ReadOnly, connect
-from graphrank.store.faults import Damage, Faults
-from graphrank.store.rules import stored_rules
-from graphrank.store.statements import statement
-from graphrank.store.strays import adopt_strays, find_strays
+from graphrank.store.faults import Damage, Faults, adopt_strays, find_strays
 from graphrank.store.subgraphs import Subgraph
 
 
@@ -61,31 +38,28 @@ def pull(
 
     def wanted() -> Catalogue:
         stored = catalogue(database)
-        pools = with_history(chosen_from(stored, narrowing), list(stored), history)
-        return {pool: stored[pool] for pool in pools}
+        return stored.only(with_history(stored.chosen(narrowing), list(stored), history))
 
     def games_of(stored: Catalogue, faults: Faults) -> Games:
-        halves = unfinished(stored, stored)
-        pools, clock = [pool for pool in stored if pool not in halves], edit_clock(database)
-        if only_for is None:
-            columns = [*(name for name in EDGE_COLUMNS if name != "edge"), *_figures(stored, pools)]
-        else:
+        halves, clock = stored.unfinished(), edit_clock(database)
+        whole = stored.only(pool for pool in stored if pool not in halves)
+        columns = names or [*EDGE_COLUMNS, *whole.figures()]
+        if only_for is not None:
             lean = only_for.results_only and narrowing.get("before") is None
-            columns = rating_columns(stored, pools, lean)
-        nodes = read_nodes(database, pools, NODE_COLUMNS | {"members": LINE_UP})
-        nodes = nodes.with_columns(PLAYERS)
+            columns = rating_columns(whole, lean)
+        nodes = read_nodes(database, list(whole))
         if subgraph:
-            edges = subgraph.read(database, stored, nodes, names or columns)
+            edges = subgraph.read(database, stored, nodes, columns)
             ends = pl.concat([edges.frame[side] for side in SIDES]).unique()
             nodes = nodes.filter(pl.col("_number").is_in(ends.implode()))
         else:
             edges = read_through_copies(
-                database, stored, nodes, names or columns, clock, types=TYPES, renew=keep_copies
+                database, stored, nodes, columns, clock, types=TYPES, renew=keep_copies
             )
         games = assemble(stored, nodes, edges.frame, read_rankings(database, nodes))
         games = replace(games, rules=stored_rules(database))
         faults = {**edges.faults, **faults}
-        own = {pool: faults[pool] for pool in chosen_from(stored, narrowing) if pool in faults}
+        own = {pool: faults[pool] for pool in stored.chosen(narrowing) if pool in faults}
         if own or halves:
             raise Damage(own | halves, games)
         # A pool that is only history for the chosen ones does without its damaged games.
@@ -94,7 +68,7 @@ def pull(
         return games
 
     before = wanted()
-    if not (unfinished(before, before) or find_strays(database, before)):
+    if not (before.unfinished() or find_strays(database, before)):
         games = games_of(before, {})
         if wanted() == before:
             return games
@@ -106,19 +80,9 @@ def pull(
         return games_of(wanted(), doubled)
 
 
-def rating_columns(stored: Catalogue, pools: Sequence[Pool], results_only: bool) -> list[str]:
-    if results_only:
-        return list(RESULTS)
-    return [*RESULTS, *DETAILS, *_figures(stored, pools)]
-
-
-def _figures(stored: Catalogue, pools: Sequence[Pool]) -> list[str]:
-    return sorted({name for pool in pools for name in stored[pool].figures})
-
-
 def read_rankings(database: Database, nodes: pl.DataFrame) -> pl.DataFrame:
     """Outside rankings, one row per node, system and date."""
-    records = database.read(statement("pull-rankings"), keys=nodes["pool_key"].unique().to_list())
+    records = database.read("pull-rankings", keys=nodes["pool_key"].unique().to_list())
     lists = {"system": pl.List(pl.String), "date": pl.List(pl.String), "rank": pl.List(pl.Float64)}
     rankings = pl.DataFrame(records, {"node": pl.String(), **lists}).explode(*lists)
     return rankings.with_columns(pl.col("date").str.to_date("%Y-%m-%d", strict=False))
@@ -151,10 +115,8 @@ def assemble(
         rankings = rankings.with_columns(competitor).drop("node").drop_nulls("competitor")
     games = Games.of(
         nodes.select(name for name in COMPETITORS if name in nodes.columns),
-        table.select(c for c in table if c.name in (*TABLE, "edge") or c.null_count() < len(c)),
-        fixtures.select(
-            name for name in (*FIXTURES, *CIRCUMSTANCES, "edge") if name in fixtures.columns
-        ),
+        table.select(column for column in table if column.name in SIDES or column.count()),
+        fixtures.select(name for name in (*FIXTURES, *CIRCUMSTANCES) if name in fixtures.columns),
         rankings,
     )
     return replace(games, seasons=tuple(seasons_in_order(stored)))  # dates may not have been read

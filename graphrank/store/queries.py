@@ -27,12 +27,10 @@ def run_query(
     notices: bool = False,
 ) -> pl.DataFrame:
     """The answer as a table. `notices` passes on the server's warnings about the query."""
-    opening = database.session(
-        default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
-        notifications_min_severity="WARNING" if notices else "OFF",
-        fetch_size=-1,
-    )
-    with database.explained(), opening as session:
+    access, severity = "WRITE" if write else "READ", "WARNING" if notices else "OFF"
+    with database.session(
+        default_access_mode=access, notifications_min_severity=severity, fetch_size=-1
+    ) as session:
         try:
             # Auto-commit: a user's write is never repeated, and may use IN TRANSACTIONS.
             result = session.run(cypher, values)

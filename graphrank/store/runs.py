@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -16,9 +16,8 @@ from graphrank.core.narrowing import Selecting, as_date
 from graphrank.core.options import Methods, several
 from graphrank.ratings.spec import Spec, named, parse_method
 from graphrank.ratings.table import DEFAULT_METHOD, METHODS, Method
-from graphrank.store.catalogue import Catalogue, season_numbers
+from graphrank.store.catalogue import Catalogue, keys_of, pool_key
 from graphrank.store.database import Database
-from graphrank.store.statements import statement
 from graphrank.store.subgraphs import Subgraph, subgraph_of
 
 DEFAULT_METHODS = (DEFAULT_METHOD, "win-pct", "rpi", "colley", "pagerank")
@@ -81,6 +80,7 @@ class Run:
 
 
 Plan = dict[Pool, list[Job]]
+Runs = Mapping[Pool, Mapping[str, Run]]  # by property
 
 
 def jobs_for(
@@ -128,11 +128,11 @@ def check_name(name: str) -> None:
         )
 
 
-def read_runs(database: Database, pools: Catalogue) -> dict[Pool, dict[str, Run]]:
+def read_runs(database: Database, pools: Collection[Pool]) -> dict[Pool, dict[str, Run]]:
     """Each pool's runs by property."""
     job = cache(Job)  # shared among pools, so that each method is parsed once
     by_key: dict[str, dict[str, Run]] = defaultdict(dict)
-    for record in database.read(statement("runs"), keys=[pool.key for pool in pools.values()]):
+    for record in database.read("runs", keys=keys_of(pools)):
         key, name, method, conference, before = map(record.pop, JOB_COLUMNS)
         query = record.pop("subgraph")
         ran = job(name, method, conference, before and as_date(before), query and Subgraph(*query))
@@ -141,7 +141,7 @@ def read_runs(database: Database, pools: Catalogue) -> dict[Pool, dict[str, Run]
             absent = Method(method, "", "", history=history, version=record["method_version"])
             ran = replace(ran, stand_in=absent)
         by_key[key][name] = Run(ran, **record)
-    return {pool: by_key[stored.key] for pool, stored in pools.items()}
+    return {pool: by_key[pool_key(pool)] for pool in pools}
 
 
 def _can_run(job: Job, functions: list[str]) -> bool:
@@ -154,7 +154,7 @@ class Totals:
     """A number of each pool, summed over the pools that a job reads."""
 
     def __init__(self, stored: Catalogue, by_key: Mapping[str, int]) -> None:
-        self._numbers = season_numbers(stored)
+        self._numbers = stored.season_numbers()
         self._own = {pool: by_key.get(kept.key, 0) for pool, kept in stored.items()}
         self._seasons: Counter[tuple[str, int]] = Counter()
         for pool, number in self._own.items():
@@ -172,7 +172,7 @@ def versions(stored: Catalogue) -> Totals:
     return Totals(stored, {kept.key: kept.version for kept in stored.values()})
 
 
-def wanted_jobs(runs: Mapping[Pool, Mapping[str, Run]], asked: Sequence[Job]) -> Plan:
+def wanted_jobs(runs: Runs, asked: Sequence[Job]) -> Plan:
     """What was asked for; or else the defaults and all that each pool has had run before."""
     if asked:
         return {pool: list(asked) for pool in runs}
@@ -186,6 +186,10 @@ def wanted_jobs(runs: Mapping[Pool, Mapping[str, Run]], asked: Sequence[Job]) ->
 def keep(plan: Plan, needed: Callable[[Pool, Job], bool]) -> Plan:
     kept = {pool: [job for job in jobs if needed(pool, job)] for pool, jobs in plan.items()}
     return {pool: jobs for pool, jobs in kept.items() if jobs}
+
+
+def without(plan: Plan, done: Plan) -> Plan:
+    return keep(plan, lambda pool, job: job not in done.get(pool, ()))
 
 
 def all_jobs(plan: Plan) -> Iterable[Job]:

@@ -1,6 +1,6 @@
 """The store's Cypher, kept in cypher/store/. Users' values only ever travel as parameters."""
 
-from functools import cache
+from functools import lru_cache
 from importlib.resources import files
 from string import Template
 
@@ -9,14 +9,11 @@ class _Statement(Template):
     delimiter = "@"  # `$` marks Cypher's own parameters
 
 
-@cache
-def _text(name: str) -> str:
-    return (files("graphrank.cypher") / "store" / f"{name}.cypher").read_text(encoding="utf-8")
-
-
+@lru_cache
 def statement(name: str, /, **parts: str) -> str:
     """The named statement, with each `@part` replaced by a piece of our own Cypher."""
-    return _Statement(_text(name)).substitute(parts)
+    text = (files("graphrank.cypher") / "store" / f"{name}.cypher").read_text(encoding="utf-8")
+    return _Statement(text).substitute(parts)
 
 
 def quoted(name: str) -> str:

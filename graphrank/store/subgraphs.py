@@ -34,8 +34,7 @@ class Subgraph(NamedTuple):
     def select(self, database: Database) -> tuple[pl.Expr, pl.Expr]:
         """Filters for the relationships that it returns, and for the nodes that they leave."""
         query, values = self.cypher, json.loads(self.parameters, object_hook=_decoded)
-        opening = database.session(default_access_mode=neo4j.READ_ACCESS)
-        with database.explained(), opening as session:
+        with database.session(default_access_mode=neo4j.READ_ACCESS) as session:
             try:
                 plan = session.run(f"EXPLAIN {query}", values)
                 names = plan.keys()

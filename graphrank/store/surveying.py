@@ -1,7 +1,5 @@
 """Where the graph differs from what its files said. Games are read only after an edit."""
 
-from dataclasses import dataclass
-
 import polars as pl
 
 from graphrank.core.games import ENDS, POOL
@@ -15,44 +13,38 @@ from graphrank.store.database import Database
 from graphrank.store.edits import contradictions
 from graphrank.store.holdings import aligned, held_nodes, live_games, reconciled
 from graphrank.store.ledger import ABSENT, GAMES, LIVE, Ledger, read_ledger, stacked
-from graphrank.store.statements import statement
 from graphrank.store.writing import figures_of
 
 MOST_RECORDED = 1_000  # with more edits than this, every load reads all the games
 SHOWN = 3
 
 
-@dataclass(frozen=True)
 class Survey:
-    """A competition as it is before a load."""
+    """A competition as it is before a load.
 
-    clock: str
-    nodes: pl.DataFrame
-    kept: Ledger  # as it is stored
-    ledger: Ledger  # the same, aware of games that were made or deleted in Cypher
-    members: pl.DataFrame  # the ledger's, as the graph has them
-    figures: list[str]
-    rekeyed: pl.DataFrame  # each `edge` that is to have a new `key`
-    edited: pl.DataFrame  # the games that differ from the ledger, as the graph has them
+    `kept` is its ledger as stored, and `ledger` the same, aware of games that were made or deleted
+    in Cypher. `members` and the `edited` games are as the graph has them. `rekeyed` has each
+    `edge` that is to have a new `key`.
+    """
 
-
-def survey(database: Database, competition: str, stored: Catalogue) -> Survey:
-    clock = edit_clock(database)
-    (last,) = database.read(statement("read-edits"), competition=competition)
-    nodes, kept = held_nodes(database, competition, stored), read_ledger(database, competition)
-    ledger, held = aligned(kept, nodes)
-    figures = sorted({*figures_of(ledger.games), *(f for p in stored.values() for f in p.figures)})
-    edges, edited = None, pl.DataFrame(schema=GAMES)
-    if stored and last["clock"] != clock:
-        edges = live_games(database, held, (held["state"] == LIVE).arg_true(), figures)
-    ledger, rekeyed = reconciled(stored, ledger, held, edges)
-    if edges is None and last["keys"]:
-        known = ledger.games.filter(pl.col("key").is_in(last["keys"]))
-        edges = live_games(database, held, pl.concat(known[ENDS]), figures)
-    if edges is not None:
-        edges = edges.update(rekeyed, "edge").drop("edge", "pool_key").unique("key", keep="first")
-        edited = edges.join(contradictions(ledger.games, edges), "key", "semi")
-    return Survey(clock, nodes, kept, ledger, held, figures, rekeyed, edited)
+    def __init__(self, database: Database, competition: str, stored: Catalogue) -> None:
+        self.clock = edit_clock(database)
+        (last,) = database.read("read-edits", competition=competition)
+        self.nodes = held_nodes(database, competition, stored)
+        self.kept = read_ledger(database, competition)
+        ledger, held = aligned(self.kept, self.nodes)
+        self.figures = sorted({*figures_of(ledger.games), *stored.figures()})
+        self.members, self.edited, edges = held, pl.DataFrame(schema=GAMES), None
+        if stored and last["clock"] != self.clock:
+            edges = live_games(database, held, (held["state"] == LIVE).arg_true(), self.figures)
+        self.ledger, self.rekeyed = reconciled(stored, ledger, held, edges)
+        if edges is None and last["keys"]:
+            known = self.ledger.games.filter(pl.col("key").is_in(last["keys"]))
+            edges = live_games(database, held, pl.concat(known[ENDS]), self.figures)
+        if edges is not None:
+            edges = edges.update(self.rekeyed, "edge").unique("key", keep="first")
+            edges = edges.drop("edge", "pool_key")
+            self.edited = edges.join(contradictions(self.ledger.games, edges), "key", "semi")
 
 
 def described(ledger: Ledger, graph: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
@@ -106,7 +98,7 @@ def tell_edits(before: Survey, graph: pl.DataFrame, edits: pl.DataFrame) -> None
 def record_edits(database: Database, competition: str, edits: pl.DataFrame, clock: str) -> None:
     """Keep them for the query `edits`, as all that there were at this reading of the clock."""
     database.write(
-        statement("write-edits"),
+        "write-edits",
         competition=competition,
         edits=edits.fill_null("").to_dicts(),
         clock=clock if edits.height < MOST_RECORDED and outlasts_our_writes(clock) else "",
@@ -117,8 +109,8 @@ def renew_edits(database: Database) -> None:
     """Record the edits that were made since the last load. The caller has the lock."""
     for competition in {pool.competition for pool in catalogue(database)}:
         stored = catalogue(database, competition)
-        if not any(pool.unfinished for pool in stored.values()):
-            found = survey(database, competition, stored)
+        if not stored.unfinished():
+            found = Survey(database, competition, stored)
             edits = described(found.ledger, stacked(found.edited), found.members)
             # The ledger learns of deleted games only in a load, so that must still read them.
             is_known = found.ledger.games.equals(found.kept.games) and found.rekeyed.is_empty()

@@ -13,7 +13,7 @@ from graphrank.ratings.pools import RatedPool, side_by_side
 from graphrank.ratings.starters import starters_of
 from graphrank.store.catalogue import pool_key
 from graphrank.store.columns import Column, number, read_nodes
-from graphrank.store.database import Database, Run
+from graphrank.store.database import Database, Records, Statement
 from graphrank.store.inputs import Inputs
 from graphrank.store.runs import STRUCTURE, Job
 from graphrank.store.statements import quoted, statement
@@ -21,13 +21,9 @@ from graphrank.store.statements import quoted, statement
 NODES_PER_TRANSACTION = 20_000  # small pools share one; a larger pool is never split
 COMPONENT_LABELS = [*(f"Component{number}" for number in range(1, 9)), "ComponentOther"]
 TIER_LABELS = ["Tier1", "Tier2", "Tier3", "Tier4"]
+LABELS = ":".join(COMPONENT_LABELS + TIER_LABELS)
 TIER_SHARES = (0.05, 0.2, 0.5)
 SHOWN = "shown "  # no property's name has a space
-
-
-def _label_number(labels: Sequence[str]) -> Column:
-    cases = " ".join(f"WHEN n:{label} THEN {index}" for index, label in enumerate(labels))
-    return Column(f"CASE {cases} ELSE -1 END", pl.Int8)
 
 
 def _read_shown(database: Database, pools: Sequence[Pool], jobs: Sequence[Job]) -> pl.DataFrame:
@@ -37,10 +33,9 @@ def _read_shown(database: Database, pools: Sequence[Pool], jobs: Sequence[Job]) 
     """
     names = [*STRUCTURE, *(f"{job.property}_rank" for job in jobs)]
     columns = {name: number(f"n.{quoted(name)}") for name in names}
-    columns |= {
-        "component_label": _label_number(COMPONENT_LABELS),
-        "tier": _label_number(TIER_LABELS),
-    }
+    for name, labels in {"component_label": COMPONENT_LABELS, "tier": TIER_LABELS}.items():
+        cases = " ".join(f"WHEN n:{label} THEN {index}" for index, label in enumerate(labels))
+        columns[name] = Column(f"CASE {cases} ELSE -1 END", pl.Int8)
     shown = read_nodes(database, pools, columns)
     return shown.select("_number", pl.col(*columns).name.prefix(SHOWN))
 
@@ -52,21 +47,16 @@ def write_scores(
     rated: Mapping[Job, Sequence[RatedPool]],
     *,
     at_once: bool = False,
-) -> list[dict[str, Any]]:
+) -> Records:
     """Write every job's scores, clearing those of nodes that it left unrated."""
     nodes, shown = inputs.nodes.filter(in_pools(pools)), _read_shown(database, pools, [*rated])
     nodes, properties = nodes.join(shown, "_number", "left", maintain_order="left"), []
     for job, parts in rated.items():
-        if parts:
-            figures = _figures(job.property, parts)
-            nodes = _joined(nodes, parts, figures)
-            properties += figures.columns
-        else:
-            empty = [job.property, f"{job.property}_rank"]
-            nodes = nodes.with_columns(pl.lit(None, pl.Float64).alias(name) for name in empty)
-            properties += empty
-    whole = next((job for job in rated if not job.is_narrowed), None)
-    if whole is not None:
+        blank = {job.property: pl.Float64, f"{job.property}_rank": pl.Int64}
+        figures = _figures(job.property, parts) if parts else pl.DataFrame(schema=blank)
+        nodes = _joined(nodes, parts, figures)
+        properties += figures.columns
+    if whole := next((job for job in rated if not job.is_narrowed), None):
         nodes = _with_structure(nodes, rated[whole])
         properties += STRUCTURE
     else:
@@ -78,10 +68,12 @@ def write_scores(
         pool_key(pool): [_run(pool, job, by_pool[job].get(pool), inputs) for job in rated]
         for pool in pools
     }
+    share = pl.int_range(pl.len()) // NODES_PER_TRANSACTION * (not at_once)
+    nodes = nodes.with_columns(_share=share).with_columns(pl.first("_share").over("pool_key"))
     with progress("Writing scores", nodes.height) as advance:
-        for batch in [nodes] if at_once else _batches(nodes):
-            records = [run for key in batch["pool_key"].unique() for run in runs[key]]
-            _write(database, batch, properties, records)
+        for batch in nodes.partition_by("_share"):
+            records = {"runs": [run for key in batch["pool_key"].unique() for run in runs[key]]}
+            database.write_together([*_updates(batch, properties), ("write-runs", records)])
             advance(batch.height)
     return [run for pool_runs in runs.values() for run in pool_runs]
 
@@ -97,21 +89,20 @@ def _figures(name: str, parts: Sequence[RatedPool]) -> pl.DataFrame:
 
 
 def _joined(nodes: pl.DataFrame, parts: Sequence[RatedPool], figures: pl.DataFrame) -> pl.DataFrame:
-    competitors = pl.concat([part.competitors for part in parts]).select(*POOL, "id")
-    keyed = competitors.hstack(figures)
+    """`figures` has a row for each competitor of `parts`."""
+    competitors = pl.concat([part.competitors for part in parts] or [nodes.clear()])
+    keyed = competitors.select(*POOL, "id").hstack(figures)
     return nodes.join(keyed, on=[*POOL, "id"], how="left", maintain_order="left")
 
 
 def _with_structure(nodes: pl.DataFrame, parts: Sequence[RatedPool]) -> pl.DataFrame:
-    if parts:
-        structure = [
-            part.graph.record
-            | {"component": part.graph.components, "strong_component": part.graph.strong_components}
-            for part in parts
-        ]
-        nodes = _joined(nodes, parts, side_by_side(structure))
-    else:
-        nodes = nodes.with_columns(pl.lit(None, pl.Int64).alias(name) for name in STRUCTURE)
+    structure = [
+        part.graph.record
+        | {"component": part.graph.components, "strong_component": part.graph.strong_components}
+        for part in parts
+    ]
+    blank = pl.DataFrame(schema=dict.fromkeys(STRUCTURE, pl.Int64))
+    nodes = _joined(nodes, parts, side_by_side(structure) if parts else blank)
     return nodes.with_columns(
         pl.col("wins", "losses", "draws").fill_null(0),
         component_label=(pl.col("component").clip(1, len(COMPONENT_LABELS)) - 1).fill_null(-1),
@@ -151,42 +142,21 @@ def _run(pool: Pool, job: Job, part: RatedPool | None, inputs: Inputs) -> dict[s
     }
 
 
-def _batches(nodes: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    start = end = 0
-    for size in nodes["pool_key"].rle().struct.field("len"):
-        end += size
-        if end - start >= NODES_PER_TRANSACTION or end == nodes.height:
-            yield nodes[start:end]
-            start = end
-
-
-def _write(
-    database: Database, nodes: pl.DataFrame, properties: list[str], runs: list[dict[str, Any]]
-) -> None:
+def _updates(nodes: pl.DataFrame, properties: list[str]) -> Iterator[Statement]:
     def differs(name: str) -> pl.Expr:
         if SHOWN + name not in nodes.columns:
             return pl.lit(True)
         return pl.col(name).ne_missing(pl.col(SHOWN + name))
 
-    def work(run: Run) -> None:
-        for name in properties:
-            changed = nodes.filter(differs(name)).select(nodes="_number", values=name)
-            if changed.height:
-                cypher = statement("write-scores", property=quoted(name))
-                run(cypher, dict(changed.to_dict(as_series=False)))
-        if "tier" in nodes.columns:
-            moved = nodes.filter(differs("tier") | differs("component_label"))
-            groups = [
-                {"nodes": members, "labels": _labels(component, tier)}
-                for component, tier, members in (
-                    moved.group_by("component_label", "tier").agg("_number").rows()
-                )
-            ]
-            labels = ":".join(COMPONENT_LABELS + TIER_LABELS)
-            run(statement("write-labels", labels=labels), {"groups": groups})
-        run(statement("write-runs"), {"runs": runs})
-
-    database.write_together(work)
+    for name in properties:
+        changed = nodes.filter(differs(name)).select(nodes="_number", values=name)
+        if changed.height:
+            yield statement("write-scores", property=quoted(name)), changed.to_dict()
+    if "tier" in nodes.columns:
+        moved = nodes.filter(differs("tier") | differs("component_label"))
+        alike = moved.group_by("component_label", "tier").agg("_number")
+        groups = [{"nodes": own, "labels": _labels(*numbers)} for *numbers, own in alike.rows()]
+        yield statement("write-labels", labels=LABELS), {"groups": groups}
 
 
 def _labels(component: int, tier: int) -> list[str]:

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from graphrank.core.errors import StoreError
 from graphrank.core.games import (
     CIRCUMSTANCES,
     ENDS,
@@ -25,13 +24,13 @@ from graphrank.core.games import (
 from graphrank.core.graph import Bools, Graph, Ints
 from graphrank.core.progress import progress
 from graphrank.merging.listings import as_won
-from graphrank.store.database import Database, Run
-from graphrank.store.ledger import ABSENT, LIVE, WITHDRAWN, Statement
+from graphrank.store.database import ROWS_PER_BATCH, Database, Statement
+from graphrank.store.ledger import ABSENT, LIVE, WITHDRAWN
 from graphrank.store.statements import quoted, statement
-from graphrank.store.writeback import COMPONENT_LABELS, TIER_LABELS
+from graphrank.store.writeback import LABELS
 
-ROWS_PER_BATCH = 25_000
 SHARED = 2
+TYPE_OF_SIGN = {1: "BEAT", 0: "DREW", None: "SCHEDULED"}
 DESCRIBING = ("key", "id", "name", "conference", "school", "members")
 PLACING = ("edge", "type", *SIDES)  # the columns of a relationship that are no properties
 
@@ -53,17 +52,12 @@ def write_members(
 ) -> pl.DataFrame:
     """Create the `new` members and update the `altered` ones; return all with their `node`."""
     returning = members.filter(altered, before["state"] != LIVE, state=LIVE)
-    if returning.height:
-        database.write(statement("revive-nodes"), nodes=returning["node"].to_list())
+    database.write_rows("revive-nodes", returning.select(nodes="node"))
     for name in DESCRIBING:
-        set_nodes(
-            database,
-            members.filter(altered, pl.col(name).ne_missing(before[name])).select("node", name),
-        )
-    nodes = members["node"].clone()
-    for (kind,), group in (
-        members.with_row_index("row").filter(new).group_by("kind", maintain_order=True)
-    ):
+        differs = pl.col(name).ne_missing(before[name])
+        set_nodes(database, members.filter(altered, differs).select("node", name))
+    nodes, arriving = members["node"].clone(), members.with_row_index("row").filter(new)
+    for (kind,), group in arriving.group_by("kind", maintain_order=True):
         for batch in group.iter_slices(ROWS_PER_BATCH):
             values = _filled(batch.select("pool_key", *POOL, *DESCRIBING))
             properties, parameters = _as_parameters(values)
@@ -76,11 +70,8 @@ def write_members(
 def retire_members(database: Database, members: pl.DataFrame) -> None:
     """Take those who are no longer LIVE out of their pools."""
     going = members.filter(pl.col("state") != LIVE).drop_nulls("node")
-    cypher = statement("retire-nodes", labels=":".join(COMPONENT_LABELS + TIER_LABELS))
-    for batch in going.select("node", "kind", absent=pl.col("state") == ABSENT).iter_slices(
-        ROWS_PER_BATCH
-    ):
-        database.write(cypher, **batch.to_dict(as_series=False))
+    rows = going.select("node", "kind", absent=pl.col("state") == ABSENT)
+    database.write_rows(statement("retire-nodes", labels=LABELS), rows)
 
 
 def set_nodes(database: Database, values: pl.DataFrame) -> None:
@@ -112,7 +103,7 @@ def write_games(
     for *flags, kind, rows in kinds.group_by(*differing.columns, "kind").agg("row").rows():
         names = [name for name, flag in zip(differing.columns, flags, strict=True) if flag]
         for batch in stored[rows].iter_slices(ROWS_PER_BATCH) if names else ():
-            write_statements(database, [_update(batch, members, kind, names)])
+            database.write_together([_update(batch, members, kind, names)])
     absent = new.filter(pl.col("edge").is_null(), pl.col("type") != "WITHDRAWN")
     _create(database, absent, members, is_new)
 
@@ -125,15 +116,11 @@ def _create(
     with progress("Loading games", edges.height) as advance, ThreadPoolExecutor(2) as writers:
 
         def write(number: int) -> None:
-            rows = (lane == number).arg_true()
-            for start in range(0, len(rows), ROWS_PER_BATCH):
+            for batch in (lane == number).arg_true().to_frame().iter_slices(ROWS_PER_BATCH):
                 if ended.is_set():
                     return
-                batch = edges[rows.slice(start, ROWS_PER_BATCH)]
-                groups = batch.group_by("type", maintain_order=True)
-                write_statements(
-                    database, [_creation(group, members, *kind) for kind, group in groups]
-                )
+                groups = edges[batch.to_series()].group_by("type", maintain_order=True)
+                database.write_together([_creation(rows, members, *kind) for kind, rows in groups])
                 advance(batch.height)
 
         try:
@@ -162,17 +149,6 @@ def _lanes(edges: pl.DataFrame, is_new: Bools) -> Ints:
     return np.where(half[winner] == half[loser], half[winner], SHARED)
 
 
-def write_statements(database: Database, statements: Sequence[Statement]) -> None:
-    """Run them in one transaction, which fails if any writes fewer rows than it was sent."""
-
-    def work(run: Run) -> None:
-        for cypher, parameters in statements:
-            if any(row["written"] != parameters["rows"] for row in run(cypher, parameters)):
-                raise StoreError("Nodes or games were deleted during the load. Run it again.")
-
-    database.write_together(work)
-
-
 def _creation(edges: pl.DataFrame, members: pl.DataFrame, kind: str) -> Statement:
     properties, parameters = _as_parameters(_filled(edges.drop(*PLACING, "date", "sources")))
     # A list for each game would be slow to send, and few of them differ.
@@ -181,25 +157,21 @@ def _creation(edges: pl.DataFrame, members: pl.DataFrame, kind: str) -> Statemen
     if edges["sources"].n_unique() > 1:
         parameters["listed"], index = (edges["sources"].rank("dense") - 1).to_list(), "$listed[i]"
     properties = f"date: date, sources: $sources[{index}], {properties}"
-    return _between(
-        edges, members, statement("new-edge", type=kind, properties=properties), parameters
-    )
+    write = statement("new-edge", type=kind, properties=properties)
+    return _between(edges, members, write, parameters)
 
 
 def _update(
     edges: pl.DataFrame, members: pl.DataFrame, kind: str, names: Sequence[str]
 ) -> Statement:
-    values = edges.with_columns(_numbers(edges["sources"])).select(
-        name for name in names if name not in (*PLACING, "date")
-    )
-    properties, parameters = _as_parameters(values)
+    values = edges.with_columns(_numbers(edges["sources"])).select(names)
+    properties, parameters = _as_parameters(values.drop(*PLACING, "date", strict=False))
     parameters["edge"] = edges["edge"].to_list()
     if {*PLACING, "date"}.isdisjoint(names):
         return statement("set-edges", properties=properties), parameters | {"rows": edges.height}
     properties = ", ".join(filter(None, ["date: date" * ("date" in names), properties]))
-    return _between(
-        edges, members, statement("replace-edge", type=kind, properties=properties), parameters
-    )
+    write = statement("replace-edge", type=kind, properties=properties)
+    return _between(edges, members, write, parameters)
 
 
 def _between(
@@ -227,9 +199,7 @@ def _relationships(rows: pl.DataFrame) -> pl.DataFrame:
     """Each game's `type`, its ends, and its properties as they are stored."""
     figures, games = figures_of(rows), conform(as_won(rows), TABLE)
     sign, withdrawn = pl.col("sign"), pl.col("state") == WITHDRAWN
-    kind = sign.abs().replace_strict(
-        {1: "BEAT", 0: "DREW", None: "SCHEDULED"}, return_dtype=pl.String
-    )
+    kind = sign.abs().replace_strict(TYPE_OF_SIGN, return_dtype=pl.String)
     ahead = [name for name in figures if winner_first(name) in CIRCUMSTANCES]
     played = [optional(games, name) for name in ("weight", "result", *figures) if name not in ahead]
     return games.select(
@@ -245,10 +215,6 @@ def _relationships(rows: pl.DataFrame) -> pl.DataFrame:
     )  # fmt: skip
 
 
-def _is_whole(column: pl.Series) -> bool:
-    return column.dtype.is_float() and ((column == column.floor()) & (column.abs() < 2**53)).all()
-
-
 def _filled(values: pl.DataFrame) -> pl.DataFrame:
     return values.select(column for column in values if column.null_count() < len(column))
 
@@ -259,6 +225,7 @@ def _as_parameters(values: Iterable[pl.Series]) -> Statement:
     for index, column in enumerate(values):
         entries.append(f"{quoted(column.name)}: $p{index}[i]")
         # Users expect a score of 77, not 77.0, and Neo4j stores an integer in half the space.
-        whole = _is_whole(column) and not column.name.startswith("outside_")
+        is_score = column.dtype.is_float() and not column.name.startswith("outside_")
+        whole = is_score and ((column == column.floor()) & (column.abs() < 2**53)).all()
         parameters[f"p{index}"] = (column.cast(pl.Int64) if whole else column).to_list()
     return ", ".join(entries), parameters

@@ -8,8 +8,7 @@ import polars as pl
 
 import graphrank
 from graphrank.api.commands import COMMANDS
-from graphrank.api.living import pools_in
-from graphrank.api.site import Edition, present
+from graphrank.api.site import Edition, pools_in, present
 from graphrank.core.errors import InputError
 from graphrank.core.games import POOL
 from graphrank.core.interface import naming

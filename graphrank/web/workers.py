@@ -15,7 +15,6 @@ from typing import Any
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
-from graphrank.api.living import only_looking
 from graphrank.api.site import Edition
 from graphrank.core.errors import GraphrankError, StoreError
 from graphrank.core.fits import fitting_once
@@ -120,7 +119,7 @@ def _begin(service: int) -> None:
 
 
 def _answer(work: Work, path: Path, keywords: dict[str, Any]) -> Answer:
-    with speaking(Interface("http")), held_back() as notes, fitting_once(_fits), only_looking():
+    with speaking(Interface("http")), held_back() as notes, fitting_once(_fits):
         try:
             answer = work(_edition(path), keywords)
         except StoreError:

@@ -31,11 +31,11 @@ def finish(process):
     return process.returncode, errors
 
 
-def wait_until(condition):
+def wait_until(condition, pause=0.02):
     deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
+        time.sleep(pause)
 
 
 def servers_of(home):

@@ -1,8 +1,6 @@
 import random
 import re
 import threading
-from functools import partial
-from types import SimpleNamespace
 
 import polars as pl
 import pytest
@@ -13,7 +11,8 @@ from graphrank.api.watching import Keeper
 from graphrank.core.errors import InputError, StoreError
 from graphrank.core.query_library import library
 from graphrank.ratings.spec import parse_method
-from graphrank.store import clock, columns, copies, writeback
+from graphrank.store import clock, columns, copies
+from graphrank.store.database import Database
 from graphrank.store.lock import Lock
 from graphrank.store.pulling import pull
 from tests.helpers import games_of
@@ -113,7 +112,7 @@ def test_seasons_go_by_their_dates(database, write, release):
     assert drawn[0]["competitor"]["season"] == "Fall"
 
 
-@pytest.mark.parametrize("step", [(recomputing, "survey"), (recomputing, "tell"), (Lock, "prove")])
+@pytest.mark.parametrize("step", [(recomputing, "Doubts"), (recomputing, "tell"), (Lock, "prove")])
 def test_an_edit_between_our_read_and_our_write_is_not_missed(league, monkeypatch, step):
     """It lands before the games are read, after that, or as the scores are being committed."""
     original, edits = getattr(*step), []
@@ -309,22 +308,17 @@ def test_the_listed_counts_follow_edits(league):
 
 
 def test_only_the_ranks_and_records_that_differ_are_sent(league, monkeypatch):
-    sent, original = {}, writeback._write
+    sent, original = {}, Database.write_together
 
-    def spying(database, *arguments):
-        def write_together(work):
-            def noting(run, cypher, parameters):
-                if written := re.search(r"SET n\.`(\w+)`", cypher):
-                    sent[written[1]] = len(parameters["nodes"])
-                return run(cypher, parameters)
-
-            return database.write_together(lambda run: work(partial(noting, run)))
-
-        original(SimpleNamespace(write_together=write_together), *arguments)
+    def spying(database, statements):
+        for cypher, parameters in statements:
+            if written := re.search(r"SET n\.`(\w+)`", cypher):
+                sent[written[1]] = len(parameters["nodes"])
+        return original(database, statements)
 
     expected = league.read("MATCH (n:Team) RETURN properties(n) AS n ORDER BY n.key")
     league.write(ONE_GAME + "SET a.wins = 'many', a.colley_rank = null, b.colley_rank = 99")
-    monkeypatch.setattr(writeback, "_write", spying)
+    monkeypatch.setattr(Database, "write_together", spying)
     graphrank.recompute("colley", season=2025, force=True)
     assert sent == {"colley": 36, "colley_rank": 2, "wins": 1}
     assert league.read("MATCH (n:Team) RETURN properties(n) AS n ORDER BY n.key") == expected

@@ -50,26 +50,15 @@ def load(call: Call, *, form: Format = "table") -> None:
 
 
 def recompute(call: Call, *, form: Format = "table") -> None:
-    def report(written: Table) -> None:
-        show(without_blanks(written, form), form)
-
     if call.function == "watch":
         _end_on_sigterm()
-        call(on_change=report)
-        return
-    written = call()
-    if written.is_empty():
-        echo("All scores that it can compute are fresh. --force ranks them again.", err=True)
-    if written.height or form != "table":
-        report(written)
+        call(on_change=lambda written: _show(written, form))
+    else:
+        _show(call(), form, "All scores that it can compute are fresh. --force ranks them again.")
 
 
 def pools(call: Call, *, form: Format = "table") -> None:
-    stored = call()
-    if stored.is_empty():
-        echo("The graph holds no games. `graphrank load FILE` stores some.", err=True)
-    if stored.height or form != "table":
-        show(without_blanks(stored, form), form)
+    _show(call(), form, "The graph holds no games. `graphrank load FILE` stores some.")
 
 
 def drop(
@@ -123,6 +112,13 @@ def demo() -> None:
     )
     echo(graphrank.browse("components", competition=LEAGUE, season=2025))
     echo(f"\n{sign_in_advice()}\n{NEXT}")
+
+
+def _show(table: Table, form: Format, if_empty: str = "") -> None:
+    if table.is_empty():
+        echo(if_empty, err=True)
+    if table.height or form != "table":
+        show(without_blanks(table, form), form)
 
 
 def _end_on_sigterm() -> None:

@@ -1,12 +1,13 @@
-"""The competition that files belong to where nobody names one, and those that they have lost."""
+"""Where rows belong that do not say so themselves, and the competitions that files have lost."""
 
+import datetime
 from collections import defaultdict
 from dataclasses import replace
 
 import polars as pl
 
-from graphrank.core.errors import InputError
-from graphrank.core.games import folded
+from graphrank.core.errors import Answer, InputError, Undecided
+from graphrank.core.games import folded, optional
 from graphrank.core.interface import option
 from graphrank.merging.aliases import respelled
 from graphrank.merging.deciding import (
@@ -18,12 +19,10 @@ from graphrank.merging.deciding import (
 )
 from graphrank.merging.listings import Listings
 from graphrank.merging.parting import lost_parts
-from graphrank.store.catalogue import catalogue
+from graphrank.store.catalogue import catalogue, stored_aliases
 from graphrank.store.database import Database
 from graphrank.store.holdings import held_nodes
 from graphrank.store.ledger import read_ledger
-from graphrank.store.statements import statement
-from graphrank.store.storing import remembered
 
 NAMES_TRIED = 200
 
@@ -36,7 +35,7 @@ def competition_for(
     named = next((name for name in (stem, without_copy_mark(stem)) if name in stored), stem)
     names = listings.entries["name"].unique().sort()
     sample = names.gather_every(1 + len(names) // NAMES_TRIED).to_list()
-    found = database.read(statement("sharing-names"), names=sample)
+    found = database.read("sharing-names", names=sample)
     sharing = [row["competition"] for row in found if row["competition"] in stored]
     is_stranger = of_file and named in stored and named not in sharing
     if (others := [name for name in sharing if name != named]) or is_stranger:
@@ -44,7 +43,8 @@ def competition_for(
             if repeats_a_source(read_ledger(database, name).listings, listings):
                 return name
     if is_stranger:
-        name_of = folded(respelled(pl.col("name"), remembered(database, named).vstack(aliases)))
+        pairs = stored_aliases(database, named).vstack(aliases)
+        name_of = folded(respelled(pl.col("name"), pairs))
         known = held_nodes(database, named, catalogue(database, named)).select(name_of)
         if known.join(listings.entries.select(name_of), "name").is_empty():
             raise InputError(
@@ -55,10 +55,37 @@ def competition_for(
     return named
 
 
+def as_played_today(
+    database: Database, competition: str, typed: Listings, aliases: pl.DataFrame
+) -> Listings:
+    """Undated results get today's date, the latest season, and the division of their sides."""
+    rows, entries = typed.rows, typed.entries
+    if rows.select(optional(rows, "date").count()).item():
+        return typed
+    today = pl.when(pl.col("sign").is_not_null()).then(datetime.date.today())
+    rows = rows.with_columns(date=today).drop("source", strict=False)
+    stored = catalogue(database, competition)
+    if stored and (entries["season"] == "").all():
+        entries = entries.with_columns(season=pl.lit(list(stored)[-1].season))
+    stored = stored.only(pool for pool in stored if pool.season in entries["season"])
+    if stored and (entries["division"] == "").all():
+        names = entries.select(folded(respelled(pl.col("name"), aliases))).to_series()
+        known = held_nodes(database, competition, stored).filter(
+            folded(pl.col("name")).is_in(names.implode()),
+            pl.col("season").is_in(entries["season"].implode()),
+        )
+        divisions = sorted(set(known["division"]) or {pool.division for pool in stored})
+        if len(divisions) > 1 and "" not in divisions:
+            answers = [Answer(f"It was played in {one}.", {"division": one}) for one in divisions]
+            raise Undecided("Which division is this result of? Nothing was loaded.", answers)
+        entries = entries.with_columns(division=pl.lit(divisions[0]))
+    return replace(typed, entries=entries, rows=rows)
+
+
 def lost_competitions(database: Database, arrival: Arrival) -> dict[str, list[Version]]:
     """By competition, the sources that files have left, by leaving their folder or losing them."""
     files, lost = arrival.listings.files, defaultdict(list)
-    sources = database.read(statement("shared-sources")) if arrival.named else []
+    sources = database.read("shared-sources") if arrival.named else []
     for file in files.drop_nulls("competitions").to_dicts():
         # A name alone does not tell, as two leagues may each have their games.csv.
         parts = [
@@ -72,11 +99,9 @@ def lost_competitions(database: Database, arrival: Arrival) -> dict[str, list[Ve
         ]
         if any(name not in file["competitions"] for name, _ in parts):
             held = {name: read_ledger(database, name).listings for name, _ in parts}
-            alone = replace(
-                arrival, listings=arrival.listings.where(pl.col("file") == file["file"])
-            )
-            for name, version in lost_parts(held, parts, alone):
+            alone = arrival.listings.where(pl.col("file") == file["file"])
+            for name, version in lost_parts(held, parts, replace(arrival, listings=alone)):
                 lost[name].append(version)
     present = {"folders": [*arrival.folders], "names": files["name"].to_list()}
-    left = database.read(statement("left-folders"), **present)
+    left = database.read("left-folders", **present)
     return {row["competition"]: [] for row in left} | lost
