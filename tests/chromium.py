@@ -19,7 +19,8 @@ PATIENCE = 60_000
 
 @contextmanager
 def chromium():
-    """The system's Chromium or, without one, Playwright's own."""
+    """The system's Chromium, of which the headless shell is lighter, or else Playwright's own."""
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)

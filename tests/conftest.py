@@ -1,5 +1,6 @@
 import gc
 import os
+from contextlib import suppress
 
 import pytest
 from click.testing import CliRunner
@@ -7,9 +8,13 @@ from hypothesis import settings
 
 from graphrank.cli.main import cli
 from graphrank.localdb import lifecycle
+from graphrank.localdb.settings import SETTINGS
 from tests.helpers import JAVA_OPTIONS
 
 gc.set_threshold(50_000)  # importing and collecting would otherwise look for garbage all the time
+if hasattr(os, "SCHED_BATCH"):  # or each small task of polars' thread interrupts the one that asks
+    with suppress(OSError):
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=15, database=None)
 settings.register_profile("brief", settings.get_profile("seeded"), max_examples=8)
 settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=200)
@@ -45,6 +50,12 @@ def pytest_collection_modifyitems(items):
     gc.freeze()  # or each full collection would go through all that has been imported
 
 
+def pytest_runtest_setup(item):
+    """A server's tests run one after another, so the others make way and fill their pauses."""
+    if hasattr(os, "nice") and not server_of(item):
+        os.nice(max(0, 5 - os.nice(0)))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_home(tmp_path_factory):
     """Keep every test away from the user's own database, and stop the server they share."""
@@ -56,7 +67,7 @@ def private_home(tmp_path_factory):
             patch.setenv("NEO4J_PASSWORD", os.environ["GRAPHRANK_TEST_PASSWORD"])
         patch.setenv("JAVA_TOOL_OPTIONS", JAVA_OPTIONS)
         for name, value in NEO4J_SETTINGS.items():
-            patch.setitem(lifecycle.STANDARD.settings, name, value)
+            patch.setitem(SETTINGS, name, value)
         home = tmp_path_factory.mktemp("home")
         patch.setenv("GRAPHRANK_HOME", str(home))
         yield home

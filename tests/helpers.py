@@ -9,8 +9,16 @@ from graphrank.core.games import Games
 from graphrank.core.graph import Graph
 
 F5 = "a>c d>a e>a c>b b>e c>d e>c"
-# Test servers hold little and end soon, so Java's slow optimising compiler never pays.
-JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ParallelGCThreads=1"
+JAVA_OPTIONS = " ".join(
+    [
+        # Test servers hold little and end soon, so Java's slow optimising compiler never pays.
+        "-XX:TieredStopAtLevel=1 -XX:ParallelGCThreads=1",
+        # The quick compiler's own code cache fills up, and sets off full collections.
+        "-XX:ReservedCodeCacheSize=256m",
+        # Memory is slow to touch for the first time, so reuse a little, in large pages.
+        "-Xms400m -Xmn200m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages",
+    ]
+)
 
 
 def games_of(results, *, competitors=None, **columns):

@@ -64,7 +64,7 @@ def home(spare_folder, class_archives, monkeypatch):
 @pytest.fixture
 def private(home, monkeypatch):
     """An empty graph on the spare server, which restarts without its web server to save time."""
-    monkeypatch.setitem(lifecycle.STANDARD.settings, "server.http.enabled", "false")
+    monkeypatch.setitem(settings.SETTINGS, "server.http.enabled", "false")
     connect().write("MATCH (n) DETACH DELETE n")
     return connect()
 
@@ -80,8 +80,9 @@ def spawn():
 
             resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
+        # With little room, Python would leave cut bytecode for every later process to trip over.
         child = subprocess.Popen(
-            [sys.executable, *map(str, arguments)],
+            [sys.executable, *["-B"] * (room is not None), *map(str, arguments)],
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

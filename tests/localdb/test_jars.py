@@ -12,7 +12,7 @@ import pytest
 
 from graphrank.core.errors import ServerError
 from graphrank.localdb import jars
-from graphrank.localdb.settings import JAR_LIST
+from graphrank.localdb.java import JAR_LIST
 
 CONTENTS = {
     "/org/example/core/1.0/core-1.0.jar": b"core",

@@ -138,7 +138,7 @@ def test_busy_ports_are_passed_over():
         assert busy.http not in settings.free_ports(busy)
 
 
-def test_a_disk_that_fills_during_a_write_loses_nothing(home):
+def test_a_disk_that_fills_during_a_write_loses_nothing(private):
     import resource
 
     remember("disk")

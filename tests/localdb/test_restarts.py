@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import time
+from functools import partial
 
 import pytest
 
@@ -17,6 +18,7 @@ from tests.store.snapshots import stale, value, whole_graph
 from tests.store.test_faults import cut_short, season  # noqa: F401
 from tests.web.conftest import running
 
+eventually = partial(wait_until, pause=0.3)  # on a cold server, each look is dear
 ONE_LESS = "MATCH (:Team {division: 'D0'})-[r:BEAT]->() WITH r LIMIT 1 DELETE r"
 
 
@@ -53,7 +55,7 @@ def test_a_crash_during_a_load_loses_nothing_in_the_graph_or_its_backup(
         assert bystander.poll() is None
 
         command = ("database", "load", backups.DATABASE, f"--from-path={tmp_path}")
-        java.admin(home, lifecycle.STANDARD, "load", *command, "--overwrite-destination")
+        java.admin(home, "load", *command, "--overwrite-destination")
 
     errors = cut_short(private, season(1000, 2), crash)
     assert "does not answer" in errors or "cut off from Neo4j" in errors  # by when it fell
@@ -75,11 +77,11 @@ def test_a_service_and_a_watch_outlast_a_stop_and_a_restore_cut_short(
     try:
         with running() as service:
             private.write(ONE_LESS)
-            wait_until(lambda: not stale(private) and games() == 59)
+            eventually(lambda: not stale(private) and games() == 59)
             before = whole_graph(private)
             assert lifecycle.stop()
             assert servers_of(home) == []
-            wait_until(lambda: service.get("/health").json()["status"] == "stale")
+            eventually(lambda: service.get("/health").json()["status"] == "stale")
             assert service.get("/api/query/top").status_code == 503
             graphrank.restore(graphrank.backup(tmp_path))
             assert games() == 59
@@ -91,15 +93,15 @@ def test_a_service_and_a_watch_outlast_a_stop_and_a_restore_cut_short(
             assert whole_graph(connect()) == before
 
             connect().write(ONE_LESS)
-            wait_until(lambda: not stale(connect()) and games() == 58)
-            wait_until(lambda: service.get("/health").json()["status"] == "ok")
+            eventually(lambda: not stale(connect()) and games() == 58)
+            eventually(lambda: service.get("/health").json()["status"] == "ok")
 
             def is_at_rest():
                 position = clock.position(connect())
                 time.sleep(1.5)
                 return clock.position(connect()) == position
 
-            wait_until(is_at_rest)
+            eventually(is_at_rest)
             assert clock.outlasts_our_writes(clock.edit_clock(connect()))
     finally:
         watcher.terminate()

@@ -9,7 +9,7 @@ import pytest
 import graphrank
 from graphrank.api import living
 from graphrank.localdb import backups, java, lifecycle
-from graphrank.localdb.settings import Release
+from graphrank.localdb.settings import SETTINGS
 from graphrank.store.database import FORMAT, Database, connect
 from graphrank.web.service import SECONDS_FRESH, Service
 from tests.store.test_migration import FOLDER, rebuild
@@ -91,17 +91,18 @@ def test_a_service_follows_its_database_back_to_a_backup_and_needs_no_right_to_w
 
     lifecycle.stop()
     command = ("database", "load", backups.DATABASE, f"--from-path={tmp_path}")
-    java.admin(home, Release(), "load", *command, "--overwrite-destination")
-    read_only = Release(
-        settings={**lifecycle.STANDARD.settings, "server.databases.read_only": backups.DATABASE}
-    )
-    with lifecycle.temporarily_running(home, read_only):
+    java.admin(home, "load", *command, "--overwrite-destination")
+    monkeypatch.setitem(SETTINGS, "server.databases.read_only", backups.DATABASE)
+    try:
+        lifecycle.ensure_running()
         with pytest.warns(graphrank.GraphrankWarning, match="No scores are stored"):
             after = look()
         assert (after["status"], after["stores_scores"]) == ("ok", False)
         assert len(service.source._last.games) == 3
         monkeypatch.setattr(Database, "exclusive", None)  # the lock is not tried again
         assert look()["status"] == "ok"
+    finally:
+        lifecycle.stop()
     service.workers.close()
 
 

@@ -8,15 +8,26 @@ from pathlib import Path
 import httpx
 import pytest
 
+from graphrank.web.workers import WORKERS
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PATIENCE = 120
 ODD_NAME = '</script><img src=x onerror="window.hacked=1"> & #1'
+START = """
+from graphrank.web import workers
+vars(workers).update({})
+from graphrank.cli.main import main
+main()
+"""
 
 
 @contextmanager
-def running(*words, prelude=""):
-    """`graphrank serve` in a process of its own, and a client. SIGTERM must end it cleanly."""
-    start = f"{prelude}\nfrom graphrank.cli.main import main; main()"
+def running(*words, **limits):
+    """`graphrank serve` in a process of its own, and a client. SIGTERM must end it cleanly.
+
+    `limits` are those of its workers. Each takes a second to start, so by default it has one.
+    """
+    start = START.format({"WORKERS": 1} | limits)
     command = [sys.executable, "-c", start, "serve", "--port", "0", *map(str, words)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
@@ -50,7 +61,7 @@ def football(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def service(football):
-    with running(football, "--allow-host", "Rankings.example") as client:
+    with running(football, "--allow-host", "Rankings.example", WORKERS=WORKERS) as client:
         yield client
 
 

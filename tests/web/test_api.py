@@ -150,9 +150,8 @@ def test_a_file_that_loses_much_of_itself_is_believed_after_a_while(write, monke
 
 
 def test_a_slow_request_is_stopped_and_holds_up_no_other(serving, football, eventually):
-    hurry = "import graphrank.web.workers as workers; workers.MOST_SECONDS = 3"
     slow = "/api/simulate?round-robin=100&runs=100000"
-    with serving(football, prelude=hurry) as service, ThreadPoolExecutor() as clients:
+    with serving(football, WORKERS=2, MOST_SECONDS=3) as service, ThreadPoolExecutor() as clients:
         assert service.get("/api/list").status_code == 200
         waiting = clients.submit(service.get, slow)
         assert service.get("/api/list").status_code == 200
