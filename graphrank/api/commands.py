@@ -27,9 +27,7 @@ class Call:
 
     def titles(self, result: Any) -> dict[str, str]:
         """Those of the tables asked for that this result has: none if it is itself a table."""
-        held = {
-            n: title for n, title in self.tables.items() if getattr(result, n, None) is not None
-        }
+        held = {n: title for n, title in self.tables.items() if n in getattr(result, "tables", ())}
         if self.show and self.show not in held:
             remedy = f"Choose from: {', '.join(held)}" if held else f"Leave out {option('show')}"
             raise UsageError(f"This answer has no table '{self.show}'. {remedy}.")
@@ -84,11 +82,9 @@ class Command:
         if options.keys() & {"method", "power"} or self.function in ("methods", "pools", "serve"):
             text = "Run this .py file, and take its functions as methods."
             options["plugin"] = Option("plugin", text, repeated=True, metavar="FILE", local=True)
-        reading = {
-            n: each for n, each in options.items() if each.keyword in Reading.__annotations__
-        }
-        others = {name: each for name, each in options.items() if name not in reading}
-        return others | {name: replace(each, local=True) for name, each in reading.items()}
+        reading = [n for n, each in options.items() if each.keyword in Reading.__annotations__]
+        last = {name: replace(options.pop(name), local=True) for name in reading}
+        return options | last
 
     @property
     def names(self) -> dict[str, str]:

@@ -17,7 +17,7 @@ from graphrank.api.declarations import declaration
 from graphrank.cli.failures import worded_errors
 from graphrank.cli.printers import printer_of
 from graphrank.cli.printers.queries import parameter
-from graphrank.cli.saving import OUTPUT, saving
+from graphrank.cli.printing import OUTPUT, saving
 from graphrank.core.errors import UsageError
 from graphrank.core.file_names import Likeness, is_file_name, likeness
 from graphrank.core.interface import naming
@@ -26,14 +26,12 @@ from graphrank.core.options import Option, several
 
 def build(name: str) -> click.Command:
     """The command of this name, such as "rank" or "db stop"."""
-    command, printer = COMMANDS.get(name), printer_of(name)
-    own = declaration(printer.__name__, printer.__module__)
+    command, own = COMMANDS.get(name), declaration(*printer_of(name))
     declared = declaration(command.function) if command else own
     options = {**(command.options if command else {}), **own.options}
     options |= {"output": OUTPUT} if "format" in options else {}
     among_files = _among_files(options)
-    positional = [each for each in options.values() if each.positional]
-    arguments = [each for each in positional if each not in among_files]
+    arguments = [each for each in options.values() if each.positional and each not in among_files]
     arguments.sort(key=lambda each: each.repeated)
     flags = [each for each in options.values() if not each.positional]
     names = {each.keyword: each.name for each in options.values()}
@@ -53,8 +51,8 @@ def build(name: str) -> click.Command:
 def _run(
     name: str, options: Mapping[str, Option], names: Mapping[str, str], /, **typed: Any
 ) -> None:
-    command, printer = COMMANDS.get(name), printer_of(name)
-    own = declaration(printer.__name__, printer.__module__).options
+    command, (function, module) = COMMANDS.get(name), printer_of(name)
+    own = declaration(function, module).options
     given = {
         key.replace("_", "-"): value for key, value in typed.items() if value not in (None, ())
     }
@@ -64,6 +62,7 @@ def _run(
         given = _names_apart(_among_files(options), given)
         if "source" in options:
             _defer_numpy_tools()
+        printer = getattr(import_module(module), function)
         if not gc.isenabled():  # as `main` leaves it
             if command:
                 getattr(graphrank, command.function)  # which imports it

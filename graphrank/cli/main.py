@@ -10,9 +10,10 @@ from typing import Any
 import click
 
 from graphrank.api.commands import COMMANDS
+from graphrank.api.declarations import description
 from graphrank.cli.building import build
 from graphrank.cli.failures import Answered
-from graphrank.cli.printers import PRINTERS
+from graphrank.cli.printers import PRINTERS, printer_of
 from graphrank.cli.printing import echo
 from graphrank.core.atomic import keeping_inputs
 from graphrank.core.interface import Interface, speaking
@@ -100,10 +101,9 @@ class Program(Commands):
 
 
 def _summary(name: str) -> str:
-    text = (
-        COMMANDS[name].summary if name in COMMANDS else GROUPS.get(name, PRINTERS.get(name).__doc__)
-    )
-    return str(text).partition("\n")[0].partition(". ")[0].removesuffix(".")
+    declared = [COMMANDS[name].function] if name in COMMANDS else printer_of(name)
+    text = GROUPS.get(name) or description(*declared)
+    return text.partition("\n")[0].partition(". ")[0].removesuffix(".")
 
 
 @click.group(cls=Program, context_settings={"help_option_names": ["-h", "--help"]})

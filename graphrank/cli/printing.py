@@ -1,12 +1,15 @@
-"""Printing tables. Nothing heavy is imported until a command runs."""
+"""Printing tables, to the terminal or into a file. Nothing heavy is imported until a command runs."""
 
 import sys
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 import click
 
-from graphrank.core.atomic import File
+from graphrank.core.atomic import File, replacing
+from graphrank.core.errors import UsageError
 from graphrank.core.options import Option
 from graphrank.core.progress import hushed
 from graphrank.core.safe_text import printable
@@ -24,6 +27,13 @@ Top: TypeAlias = Annotated[
 ]
 Plot: TypeAlias = Annotated[File | None, Option(help="Also draw it, as .png, .svg or .pdf.")]
 
+SUFFIXES = {".csv": "csv", ".json": "json", ".md": "markdown", ".html": "html", ".xlsx": "xlsx"}
+OUTPUT = Option(
+    "output",
+    f"Write the table to this file, in the format of its suffix: {', '.join(SUFFIXES)}.",
+    metavar="FILE",
+    short="-o",
+)
 TO_READ = ("table", "markdown", "html")  # the formats for people, not programs
 echo = hushed()(click.echo)
 
@@ -40,39 +50,45 @@ def show(frame: Table, form: str, *, err: bool = False) -> None:
     echo(printable(text) if sys.stdout.isatty() else text, nl=False, color=True, err=err)
 
 
-def without_blanks(frame: Table, form: str) -> Table:
-    """For a table to be read, leave out the season and division where there are none."""
-    blank = [part for part in ("season", "division") if (frame[part] == "").all()]
-    return frame.drop(blank) if form in TO_READ else frame
-
-
 def show_pools(frame: Table, form: str, top: int | None = None) -> None:
     """Print a table with pool columns: tidied for people to read, or else whole."""
-    import polars as pl
+    from graphrank.views.tables import by_pool, tidied
 
-    from graphrank.core.games import POOL, Pool
-    from graphrank.views.tables import informative, tidied, titled_lists
-
-    if form != "table" or frame.is_empty():
-        return show(tidied(frame, top) if form in ("markdown", "html") else frame, form)
-    lists = [
-        titled
-        for pool, rows in frame.group_by(POOL, maintain_order=True)
-        for titled in titled_lists(str(Pool(*pool)), rows)
-    ]
-    for index, (title, rows) in enumerate(lists):
-        echo("\n" * bool(index) + printable(title))
-        shown = informative(rows).select(pl.exclude(*POOL, "id"))
-        show(shown.head(top or rows.height), "table")
-        if top and rows.height > top:
-            echo(f"... and {rows.height - top:,} more (--top 0 shows all)")
+    if form == "table" and frame.height:
+        echo(by_pool(frame, top), nl=False)
+    else:
+        show(tidied(frame, top) if form in ("markdown", "html") else frame, form)
 
 
-def sections(titles: Mapping[str, str], form: str) -> Iterator[str]:
-    """The tables to print: those with a title, each after it, or in other formats the first."""
-    if len(titles) == 1 or form != "table":
-        yield next(iter(titles))
+def sections(result: Any, titles: Mapping[str, str], form: str) -> Iterator[tuple[str, Table]]:
+    """The tables to print, by name: those with a title, each after it, or else the first.
+
+    A result without `titles` is itself the table.
+    """
+    if len(titles) < 2 or form != "table":
+        name = next(iter(titles), "")
+        yield name, getattr(result, name, result)
         return
     for index, name in enumerate(filter(titles.get, titles)):
         echo("\n" * bool(index) + f"== {titles[name]} ==")
-        yield name
+        yield name, getattr(result, name)
+
+
+@contextmanager
+def saving(given: dict[str, Any]) -> Iterator[None]:
+    """Take `output` from the options given, settle the format by it, and print into that file."""
+    if (output := given.pop("output", None)) is None:
+        if given.get("format") == "xlsx":
+            raise UsageError("A workbook needs a file. Add --output NAME.xlsx.")
+        yield
+        return
+    path = Path(output)
+    if given.get("watch") or given.get("follow"):
+        raise UsageError("A command that keeps running has no finished table. Leave out --output.")
+    given.setdefault("format", SUFFIXES.get(path.suffix.lower(), "table"))
+    with (
+        replacing(path) as draft,
+        draft.open("w", encoding="utf-8", newline="") as text,
+        redirect_stdout(text),
+    ):
+        yield

@@ -27,6 +27,7 @@ MOST_PANELS = 12
 MOST_LINES = 20
 MOST_EVEN_PLACES = 40  # beyond so many, an even scale of ranks would hide the top
 BLUE, GREY = "#1d4f91", "#8a94a3"
+IN_A_CELL: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": 8}
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name such as $x$ is not a formula
     "text.usetex": False,
@@ -124,11 +125,9 @@ def _calibration(figure: Figure, frame: pl.DataFrame) -> None:
     lines, names = [], []
     for (method,), games in decided.group_by("method", maintain_order=True):
         count = int(np.clip(games.height // 50, 2, 20))
-        place = pl.col("probability").rank("min") - 1
-        bins = games.group_by(bin=place.cast(pl.Int64) * count // games.height).agg(
-            pl.col("probability", "outcome").mean()
-        )
-        lines += axes.plot(*bins.sort("bin").select("probability", "outcome"), "o-", markersize=4)
+        bin_ = (pl.col("probability").rank("min") - 1).cast(pl.Int64) * count // games.height
+        bins = games.group_by(bin=bin_).agg(pl.mean("probability", "outcome")).sort("bin")
+        lines += axes.plot(bins["probability"], bins["outcome"], "o-", markersize=4)
         names.append(f"{_label(method)} ({games.height:,} games)")
     # Named afterwards, as matplotlib before 3.10 drops a label that starts with an underscore.
     legend = axes.legend(lines, [""] * len(lines), loc="upper left")
@@ -165,27 +164,22 @@ def _leagues(figure: Figure, frame: pl.DataFrame) -> None:
         _at_most(frame.select(name).unique(maintain_order=True), MOST_ROWS)[name].to_list()
         for name in ("league", "pattern")
     )
-    figure.set_size_inches(
-        max(6, 2 + 0.5 * len(patterns)), 0.4 + cases.height * (0.8 + 0.28 * len(leagues))
-    )
+    height = 0.4 + cases.height * (0.8 + 0.28 * len(leagues))
+    figure.set_size_inches(max(6, 2 + 0.5 * len(patterns)), height)
     panels = figure.subplots(cases.height, squeeze=False)[:, 0]
     for axes, (method, weight) in zip(panels, cases.rows(), strict=True):
         cells = frame.filter(method=method, weight=weight)
-        _fit_table(axes, cells, leagues, patterns)
+        colours = np.ones((len(leagues), len(patterns), 3))
+        shown = cells.filter(pl.col("league").is_in(leagues), pl.col("pattern").is_in(patterns))
+        for league, pattern, chi2, fit in shown["league", "pattern", "chi2", "fits"].rows():
+            row, column = leagues.index(league), patterns.index(pattern)
+            colours[row, column] = (0.74, 0.84, 0.95) if fit else (0.99, 0.83, 0.68)
+            axes.text(column + 0.5, row + 0.5, f"{chi2:.1f}", **IN_A_CELL)
+        axes.pcolormesh(colours, edgecolors="white")
+        _label_cells(axes, leagues, patterns)
         fits = f"{cells['fits'].sum()} of {cells.height} fit"
         axes.set_title(f"{_label(method)}, link weight {weight:g}: {fits}", loc="left")
     figure.suptitle("Chi-squared between rank and ability, by league and link pattern; blue fits")
-
-
-def _fit_table(axes: Axes, cells: pl.DataFrame, leagues: list[str], patterns: list[str]) -> None:
-    colours = np.ones((len(leagues), len(patterns), 3))
-    shown = cells.filter(pl.col("league").is_in(leagues), pl.col("pattern").is_in(patterns))
-    for league, pattern, chi2, fits in shown.select("league", "pattern", "chi2", "fits").rows():
-        row, column = leagues.index(league), patterns.index(pattern)
-        colours[row, column] = (0.74, 0.84, 0.95) if fits else (0.99, 0.83, 0.68)
-        axes.text(column + 0.5, row + 0.5, f"{chi2:.1f}", ha="center", va="center", fontsize=8)
-    axes.pcolormesh(colours, edgecolors="white")
-    _label_cells(axes, leagues, patterns)
 
 
 def _label_cells(axes: Axes, rows: Sequence[object], columns: Sequence[object]) -> None:
@@ -207,8 +201,7 @@ def _places(figure: Figure, frame: pl.DataFrame) -> None:
     for row, column in np.argwhere(chances >= 0.005):
         chance = chances[row, column]
         ink = "white" if chance > 0.35 else "black"
-        text = in_a_cell(chance)
-        axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", fontsize=8, color=ink)
+        axes.text(column + 0.5, row + 0.5, in_a_cell(chance), color=ink, **IN_A_CELL)
     _label_cells(axes, frame["name"].to_list(), range(1, chances.shape[1] + 1))
     axes.set_title("Chance of each final place (%)", loc="left")
 
@@ -260,9 +253,8 @@ def _at_most(frame: pl.DataFrame, most: int) -> pl.DataFrame:
 
 def _labels(frame: pl.DataFrame, *names: str) -> Iterable[str]:
     """Each row named by its method or name, and by whichever other columns tell the rows apart."""
-    telling = [
-        n for n in names if n in frame and (n in ("method", "name") or frame[n].n_unique() > 1)
-    ]
+    held = (name for name in names if name in frame)
+    telling = [name for name in held if name in ("method", "name") or frame[name].n_unique() > 1]
     return (_label(" ".join(filter(None, row))) for row in frame.select(telling).rows())
 
 

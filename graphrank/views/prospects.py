@@ -1,9 +1,13 @@
-"""A season's odds as people read them."""
+"""Chances and a season's odds as people read them."""
+
+import re
 
 import polars as pl
 
 from graphrank.core.games import POOL
 from graphrank.core.words import per_cent
+
+CHANCES = re.compile(r"(bonus_)?(win|loss)|tie|chance|title|.*_starts")
 
 
 def in_words(prospects: pl.DataFrame) -> pl.DataFrame:
@@ -33,6 +37,15 @@ def by_place(prospects: pl.DataFrame) -> pl.DataFrame:
     )
     return prospects.select(
         "name", *(each.alias(str(place)) for place, each in enumerate(percent, 1)), *POOL
+    )
+
+
+def in_per_cent(table: pl.DataFrame) -> pl.DataFrame:
+    """With its chances in per cent, and without the wrestlers' ids."""
+    return table.select(pl.exclude("^.*_id$")).with_columns(
+        pl.Series(column.name, [f"{per_cent(chance, 1):>6}" for chance in column])
+        for column in table
+        if CHANCES.fullmatch(column.name)
     )
 
 

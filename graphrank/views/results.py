@@ -1,7 +1,5 @@
 """Comparisons, brackets, duals and selections as they print: the top of their main tables."""
 
-import re
-
 import polars as pl
 
 from graphrank.analysis.tournaments import committee, selection
@@ -10,10 +8,10 @@ from graphrank.core.games import POOL
 from graphrank.core.results import Result
 from graphrank.core.safe_text import printable
 from graphrank.core.words import per_cent
+from graphrank.views.prospects import in_per_cent
 from graphrank.views.tables import render
 
 MOST_ROWS = 16
-CHANCES = re.compile(r"(bonus_)?(win|loss)|tie|chance|title|.*_starts")
 
 
 def describe_tables(result: Result) -> str:
@@ -52,12 +50,3 @@ def _tops(**tables: pl.DataFrame) -> str:
         more = table.height - MOST_ROWS
         blocks.append(f".{name}\n{text}" + (f"... and {more:,} more\n" if more > 0 else ""))
     return "\n".join(blocks)
-
-
-def in_per_cent(table: pl.DataFrame) -> pl.DataFrame:
-    """With its chances in per cent, and without the wrestlers' ids."""
-    return table.select(pl.exclude("^.*_id$")).with_columns(
-        pl.Series(column.name, [f"{per_cent(chance, 1):>6}" for chance in column])
-        for column in table
-        if CHANCES.fullmatch(column.name)
-    )

@@ -4,21 +4,25 @@ import json
 import math
 import re
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 from typing import Any
 
 import polars as pl
 
-from graphrank.core.games import POOL
+from graphrank.core.games import POOL, Pool
 from graphrank.core.safe_text import guard_formulas, printable
 
 FEWEST_LISTED = 4  # a group has a list of its own from this size,
 SMALLEST_SHARE = 20  # unless the largest group is over so many times as large
 MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
+_dumps = partial(json.dumps, default=str, ensure_ascii=False)
 
 
 def render(frame: pl.DataFrame, output_format: str) -> str:
-    formats = {"table": _aligned, "csv": _csv, "json": _json, "markdown": _markdown, "html": _html}
+    if output_format == "csv":
+        return guard_formulas(flattened(frame)).write_csv()
+    formats = {"table": _aligned, "json": _json, "markdown": _markdown, "html": _html}
     return formats[output_format](frame)
 
 
@@ -27,8 +31,7 @@ def tidied(frame: pl.DataFrame, top: int | None = None) -> pl.DataFrame:
     alike = [part for part in POOL if frame[part].n_unique() <= 1]
     pools = frame.partition_by(POOL) or [frame]
     shown = pl.concat(rows.head(top or rows.height) for pool in pools for rows in lists_of(pool))
-    kept = informative(frame).columns
-    return shown.select(kept).select(pl.exclude("^(.*_)?id$", *alike))
+    return shown.select(informative(frame).columns).select(pl.exclude("^(.*_)?id$", *alike))
 
 
 def lists_of(pool: pl.DataFrame) -> list[pl.DataFrame]:
@@ -45,19 +48,24 @@ def lists_of(pool: pl.DataFrame) -> list[pl.DataFrame]:
     return ordered.partition_by("list", include_key=False)
 
 
-def titled_lists(title: str, pool: pl.DataFrame) -> list[tuple[str, pl.DataFrame]]:
-    """`lists_of` a pool with their titles, each numbered by the ranks within its group."""
-    if len(lists := lists_of(pool)) == 1:
-        return [(title, pool)]
-    titled = []
-    for rows in lists:
-        rows = rows.with_columns(rank="component_rank").drop("component_rank")
-        if rows["component"].n_unique() == 1:
-            titled.append((f"{title}: component {rows['component'][0]}", rows.drop("component")))
-        else:
-            rows = rows.sort("component", maintain_order=True)
-            titled.append((f"{title}: small components", rows))
-    return titled
+def by_pool(frame: pl.DataFrame, top: int | None) -> str:
+    """The first rows of each of the `lists_of` each pool, under its title."""
+    blocks = []
+    for pool, own in frame.group_by(POOL, maintain_order=True):
+        for title, rows in map(_titled, lists) if (lists := lists_of(own))[1:] else [("", own)]:
+            heading = printable(f"{Pool(*pool)}{title}")
+            shown = informative(rows).select(pl.exclude(*POOL, "id")).head(top or rows.height)
+            more = f"... and {rows.height - shown.height:,} more (--top 0 shows all)\n"
+            blocks.append(f"{heading}\n{_aligned(shown)}" + more * (rows.height > shown.height))
+    return "\n".join(blocks)
+
+
+def _titled(rows: pl.DataFrame) -> tuple[str, pl.DataFrame]:
+    """One of a pool's several lists, numbered by the ranks within its group."""
+    rows = rows.with_columns(rank="component_rank").drop("component_rank")
+    if rows["component"].n_unique() == 1:
+        return f": component {rows['component'][0]}", rows.drop("component")
+    return ": small components", rows.sort("component", maintain_order=True)
 
 
 def informative(frame: pl.DataFrame) -> pl.DataFrame:
@@ -70,16 +78,7 @@ def informative(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def flattened(frame: pl.DataFrame) -> pl.DataFrame:
-    """With lists and maps written as JSON, for formats whose cells hold one value."""
-    return frame.with_columns(
-        pl.Series(column.name, [_flat(value) for value in column.to_list()], pl.String)
-        for column in frame
-        if column.dtype.is_nested() or column.dtype == pl.Object
-    )
-
-
-def _csv(frame: pl.DataFrame) -> str:
-    return guard_formulas(flattened(frame)).write_csv()
+    return frame.with_columns(map(_flat, frame))
 
 
 def _markdown(frame: pl.DataFrame) -> str:
@@ -111,14 +110,16 @@ def _json(frame: pl.DataFrame) -> str:
     if pl.Object in frame.dtypes:
         floats = pl.col(pl.Float64)
         finite = frame.with_columns(pl.when(floats.is_finite()).then(floats))  # JSON has no NaN
-        return json.dumps(finite.to_dicts(), default=str, ensure_ascii=False) + "\n"
+        return _dumps(finite.to_dicts()) + "\n"
     return frame.write_json() + "\n"
 
 
-def _flat(value: Any) -> str | None:
-    if value is None or isinstance(value, str):
-        return value
-    return json.dumps(value, default=str, ensure_ascii=False)
+def _flat(column: pl.Series) -> pl.Series:
+    """With lists and maps written as JSON, for formats whose cells hold one value."""
+    if not column.dtype.is_nested() and column.dtype != pl.Object:
+        return column
+    cells = [each if isinstance(each, str | None) else _dumps(each) for each in column.to_list()]
+    return pl.Series(column.name, cells, pl.String)
 
 
 def _aligned(frame: pl.DataFrame) -> str:
@@ -130,12 +131,11 @@ def _aligned(frame: pl.DataFrame) -> str:
 
 
 def as_text(column: pl.Series) -> list[str]:
-    values = column.to_list()
+    values = _flat(column).to_list()
     if column.dtype.is_float():
         decimals = _decimals([value for value in values if value and math.isfinite(value)])
         return ["" if value is None else f"{value:z.{decimals}f}" for value in values]
-    plain = not column.dtype.is_nested() and column.dtype != pl.Object
-    return ["" if value is None else str(value if plain else _flat(value)) for value in values]
+    return ["" if value is None else str(value) for value in values]
 
 
 def _decimals(values: Sequence[float]) -> int:

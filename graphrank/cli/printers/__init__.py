@@ -1,50 +1,22 @@
-"""How each command prints what its function returns. Most need nothing but `rows`.
+"""How each command prints what its function returns. Most need nothing but `analyses.tables`.
 
 A printer gets the `Call`, and makes it. Its keywords are further options, declared as a public
 function's are. A command with no public function is its printer alone.
 """
 
-from collections.abc import Callable
-
-from graphrank.cli.printers import analyses, forecasts, graph, queries, server, studies
-
-Printer = Callable[..., None]
-
-PRINTERS: dict[str, Printer] = {
-    "rank": analyses.rank,
-    "explain": analyses.in_words,
-    "components": analyses.in_words,
-    "links": analyses.in_words,
-    "history": analyses.history,
-    "news": analyses.news,
-    "compare": analyses.compare,
-    "report": analyses.report,
-    "export": analyses.export,
-    "backtest": forecasts.backtest,
-    "predict": forecasts.predict,
-    "simulate": forecasts.simulate,
-    "bracket": forecasts.bracket,
-    "select": forecasts.select,
-    "duals": forecasts.duals,
-    "study dominance": studies.dominance,
-    "study leagues": studies.leagues,
-    "study schedule": studies.schedule,
-    "demo": graph.demo,
-    "load": graph.load,
-    "recompute": graph.recompute,
-    "list": graph.pools,
-    "drop": graph.drop,
-    "serve": graph.serve,
-    "query": queries.query,
-    "browse": queries.browse,
-    "db start": server.start,
-    "db stop": server.stop,
-    "db status": server.status,
-    "db password": server.password,
-    "db backup": server.backup,
-    "db restore": server.restore,
+# The commands with a printer of their own, by its module. It is named as their last word.
+PRINTED_BY = {
+    "analyses": ["rank", "history", "news", "compare", "report", "export"],
+    "forecasts": ["backtest", "predict", "simulate", "bracket", "select", "duals"],
+    "studies": ["study dominance", "study leagues", "study schedule"],
+    "graph": ["demo", "load", "recompute", "list", "drop", "serve"],
+    "queries": ["query", "browse"],
+    "server": ["db start", "db stop", "db status", "db password", "db backup", "db restore"],
 }
+PRINTERS = {command: module for module, commands in PRINTED_BY.items() for command in commands}
 
 
-def printer_of(command: str) -> Printer:
-    return PRINTERS.get(command, analyses.rows)
+def printer_of(command: str) -> tuple[str, str]:
+    """Its name and its module, which is imported only when the command runs."""
+    name = command.split()[-1] if command in PRINTERS else "tables"
+    return name, f"{__name__}.{PRINTERS.get(command, 'analyses')}"

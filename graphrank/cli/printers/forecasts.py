@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+import polars as pl
+
 from graphrank.api.commands import Call
 from graphrank.cli.printing import TO_READ, Format, Plot, Top, sections, show, show_pools
 from graphrank.core.errors import UsageError
 from graphrank.core.options import Count, Option
+from graphrank.views.plots import plotter
+from graphrank.views.prospects import by_place, in_per_cent, in_words
 
 LEAST_DRAW_SHOWN = 0.00005
 SCORES_SHOWN = 5
@@ -30,8 +34,6 @@ def predict(call: Call, *, top: Count = 10, form: Format = "table") -> None:
     Args:
         top: With `scores`, so many scorelines of each game; 0 for all. csv, json and xlsx give all.
     """
-    import polars as pl
-
     table = call()
     if call.function == "kaggle_submission":
         return show(table, "csv" if form == "table" else form)
@@ -54,9 +56,6 @@ def simulate(
     Args:
         places: Show each team's chance of every place, in per cent. `plot` draws those.
     """
-    from graphrank.views.plots import plotter
-    from graphrank.views.prospects import by_place, in_words
-
     if call.function == "stakes":
         if places or plot:
             raise UsageError(f"Give either --stakes or {'--places' if places else '--plot'}.")
@@ -71,13 +70,10 @@ def simulate(
 
 
 def bracket(call: Call, *, form: Format = "table") -> None:
-    from graphrank.views.results import in_per_cent
-
     result = call()
     if call.show == "teams" and result.teams is None:
         raise UsageError("Team points need the style wrestling, and results that name the schools.")
-    for name in sections(call.titles(result), form):
-        table = getattr(result, name)
+    for name, table in sections(result, call.titles(result), form):
         # Long shots would otherwise set the number of decimals for a whole column.
         if form in TO_READ:
             table = table.with_columns(c.round(4) for c in table if c.dtype.is_float())
@@ -101,19 +97,14 @@ def select(
     selection = call()
     if form != "table":
         return show(selection.teams, form)
-    for name in sections(FIELD, form):
-        table = getattr(selection, name)
+    for name, table in sections(selection, FIELD, form):
         is_seeded = name == "field" and "seed" in table
         seeds = ["seed", *["play_in"] * table["play_in"].any()] if is_seeded else []
         show(table.select(*seeds, *BIDS), form)
 
 
 def duals(call: Call, *, top: Top = 25, form: Format = "table") -> None:
-    from graphrank.views.results import in_per_cent
-
     result = call()
-    titles = call.titles(result)
-    for name in sections(titles, form) if titles else [""]:
-        table = getattr(result, name, result)
+    for name, table in sections(result, call.titles(result), form):
         table = table.head(SCORES_SHOWN) if name == "scores" and not call.show else table
         show_pools(in_per_cent(table) if form in TO_READ else table, form, top)

@@ -3,13 +3,14 @@
 import signal
 import sys
 from contextlib import suppress
+from importlib.resources import files
 from typing import Annotated
 
 import click
 
 import graphrank
 from graphrank.api.commands import Call
-from graphrank.cli.printing import Format, Table, echo, show, show_pools, without_blanks
+from graphrank.cli.printing import TO_READ, Format, Table, echo, show, show_pools
 from graphrank.core.options import Option
 from graphrank.core.progress import hushed
 from graphrank.core.words import counted
@@ -28,10 +29,9 @@ def load(call: Call, *, form: Format = "table") -> None:
     undo, dry_run = "undo" in call.keywords, "dry_run" in call.keywords
 
     def report(summary: Table) -> None:
-        show(without_blanks(summary, form), form)
-        new, corrected, withdrawn, games = (
-            summary.select("new", "corrected", "withdrawn", "games").sum().row(0)
-        )
+        show(_without_blanks(summary, form), form)
+        totals = summary.select("new", "corrected", "withdrawn", "games").sum()
+        new, corrected, withdrawn, games = totals.row(0)
         counts = f"{corrected:,} corrected, {withdrawn:,} withdrawn"
         if undo:
             done = "Would undo" if dry_run else "Undid"
@@ -39,8 +39,7 @@ def load(call: Call, *, form: Format = "table") -> None:
         else:
             done = "Would store" if dry_run else "Stored"
             same = max(0, games - new - corrected)
-            stored = counted(new, "new game")
-            echo(f"{done} {stored}; {counts}, {same:,} already there.", err=True)
+            echo(f"{done} {counted(new, 'new game')}; {counts}, {same:,} already there.", err=True)
 
     if call.function == "follow":
         _end_on_sigterm()
@@ -57,7 +56,7 @@ def recompute(call: Call, *, form: Format = "table") -> None:
         _show(call(), form, "All scores that it can compute are fresh. --force ranks them again.")
 
 
-def pools(call: Call, *, form: Format = "table") -> None:
+def list(call: Call, *, form: Format = "table") -> None:
     _show(call(), form, "The graph holds no games. `graphrank load FILE` stores some.")
 
 
@@ -71,7 +70,7 @@ def drop(
     """
     if not yes:
         doomed = call(dry_run=True)
-        show(without_blanks(doomed, "table"), "table", err=True)
+        show(_without_blanks(doomed, "table"), "table", err=True)
         with hushed():
             click.confirm(f"Delete these {doomed['games'].sum():,} games?", abort=True, err=True)
     dropped = call()
@@ -92,8 +91,6 @@ def demo() -> None:
     Commands:
         graphrank demo
     """
-    from importlib.resources import files
-
     from graphrank.api.querying import sign_in_advice
 
     for competition, file in {WRESTLING: "wrestling.csv", LEAGUE: "league.csv"}.items():
@@ -118,7 +115,13 @@ def _show(table: Table, form: Format, if_empty: str = "") -> None:
     if table.is_empty():
         echo(if_empty, err=True)
     if table.height or form != "table":
-        show(without_blanks(table, form), form)
+        show(_without_blanks(table, form), form)
+
+
+def _without_blanks(frame: Table, form: str) -> Table:
+    """For a table to be read, leave out the season and division where there are none."""
+    blank = [part for part in ("season", "division") if (frame[part] == "").all()]
+    return frame.drop(blank) if form in TO_READ else frame
 
 
 def _end_on_sigterm() -> None:

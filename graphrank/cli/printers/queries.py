@@ -112,16 +112,15 @@ def typed(name: str, text: str, cypher: str) -> Any:
     mirrored = rf"{used}\s*[<>=!]+\s*\w+\.(?:{TEXT_PROPERTIES})\b"
     value: Any = text
     with suppress(ValueError, RecursionError):
-        is_date = re.fullmatch(r"\d{4}-\d\d-\d\d", text)
-        value = datetime.date.fromisoformat(text) if is_date else _json(text)
-    if not re.fullmatch(TEXT_PROPERTIES, name) and not re.search(
-        f"{compared}|{mirrored}", cypher, re.I
-    ):
+        if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
+            value = datetime.date.fromisoformat(text)
+        else:
+            value = json.loads(text, parse_constant=str)  # "NaN" and "Infinity" may be names
+    is_compared = re.search(f"{compared}|{mirrored}", cypher, re.I)
+    if not (is_compared or re.fullmatch(TEXT_PROPERTIES, name)):
         return value
     if isinstance(value, list):
         return [str(item) for item in value]
     return value if isinstance(value, str) else text
 
 
-def _json(text: str) -> Any:
-    return json.loads(text, parse_constant=str)  # "NaN" and "Infinity" may be names

@@ -3,6 +3,7 @@
 import os
 from types import ModuleType
 
+from graphrank.api import server
 from graphrank.api.commands import Call
 from graphrank.cli.printing import Format, echo, show
 from graphrank.core.notes import warn
@@ -50,8 +51,6 @@ def restore(call: Call) -> None:
 
 
 def _server() -> ModuleType:
-    from graphrank.api import server
-
     if os.environ.get("NEO4J_URI"):
         warn("NEO4J_URI is set, so other commands use that server and not the private one.")
     return server

@@ -3,12 +3,11 @@
 from graphrank.api.commands import Call
 from graphrank.cli.printing import Format, Plot, echo, show, show_pools
 from graphrank.core.errors import UsageError
+from graphrank.views.plots import plotter
+from graphrank.views.studies import describe_dominance, describe_leagues
 
 
 def dominance(call: Call, *, plot: Plot = None, form: Format = "table") -> None:
-    from graphrank.views.plots import plotter
-    from graphrank.views.studies import describe_dominance
-
     if plot and "links" not in call.keywords:
         raise UsageError("--plot needs --links.")
     draw = plotter("dominance", plot)
@@ -20,13 +19,9 @@ def dominance(call: Call, *, plot: Plot = None, form: Format = "table") -> None:
 
 
 def leagues(call: Call, *, plot: Plot = None, form: Format = "table") -> None:
-    from graphrank.views.plots import plotter
-    from graphrank.views.studies import describe_leagues
-
     if (by_team := "by_team" in call.keywords) and plot:
         raise UsageError("Give either --plot or --by-team.")
-    draw = plotter("leagues", plot)
-    table = call()
+    draw, table = plotter("leagues", plot), call()
     if form == "table" and not by_team:
         echo(describe_leagues(table), nl=False)
     else:
@@ -35,8 +30,6 @@ def leagues(call: Call, *, plot: Plot = None, form: Format = "table") -> None:
 
 
 def schedule(call: Call, *, plot: Plot = None, form: Format = "table") -> None:
-    from graphrank.views.plots import plotter
-
     draw = plotter("schedule", plot)
     show_pools(table := call(), form)
     draw(table)
