@@ -4,7 +4,6 @@ from .api.explaining import what_if as what_if
 from .api.exporting import export as export
 from .api.exporting import to_networkx as to_networkx
 from .api.exporting import to_scipy as to_scipy
-from .api.following import follow as follow
 from .api.forecasting import kaggle_submission as kaggle_submission
 from .api.forecasting import predict as predict
 from .api.judging import backtest as backtest
@@ -27,7 +26,6 @@ from .api.querying import query as query
 from .api.ranking import methods as methods
 from .api.ranking import rank as rank
 from .api.ranking import register as register
-from .api.reading import read as read
 from .api.recomputing import recompute as recompute
 from .api.reporting import report as report
 from .api.seasons import simulate as simulate
@@ -35,6 +33,7 @@ from .api.seasons import stakes as stakes
 from .api.seasons import table as table
 from .api.server import backup as backup
 from .api.server import restore as restore
+from .api.sources import read as read
 from .api.studies import fewest_links as fewest_links
 from .api.studies import study_dominance as study_dominance
 from .api.studies import study_leagues as study_leagues
@@ -46,6 +45,7 @@ from .api.trust import components as components
 from .api.trust import links as links
 from .api.trust import rank_intervals as rank_intervals
 from .api.trust import suggest_games as suggest_games
+from .api.watching import follow as follow
 from .api.watching import watch as watch
 from .api.wrestling import duals as duals
 from .api.wrestling import seeding as seeding

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import graphrank
-from graphrank.api.declarations import declaration, description
+from graphrank.api.declarations import declaration, summary
 from graphrank.core.errors import UsageError
 from graphrank.core.interface import option, worded
 from graphrank.core.options import Option
@@ -58,17 +58,13 @@ class Command:
     served: bool = False
     clustered: bool = False
 
-    @property
-    def summary(self) -> str:
-        return description(self.function).partition("\n")[0]
-
     @cached_property
     def options(self) -> dict[str, Option]:
         """Those of all its functions, by name, with the keywords of `read` last."""
         options = dict(declaration(self.function).options)
         for name, function in self.variants.items():
             own = declaration(function).options
-            plain = Option(name, description(function).partition("\n")[0], bool)
+            plain = Option(name, summary(function), bool)
             options[name] = replace(own.get(name, plain), required=False, default=None)
             for each in own.values():
                 text = f"With `{name}`: {each.help[:1].lower()}{each.help[1:]}"

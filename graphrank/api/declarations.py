@@ -30,37 +30,27 @@ class Declaration:
     takes_any: bool  # it passes on whatever other keywords it is given
 
 
-def description(name: str, module: str = "graphrank") -> str:
-    return _sections(_find(module, name)[1])[""]
+def summary(name: str, module: str = "graphrank") -> str:
+    return _sections(_find(module, name)[1])[""].partition("\n")[0]
 
 
 @cache
 def declaration(name: str, module: str = "graphrank") -> Declaration:
     """A public function's declaration, or that of a function of another module."""
     module, function = _find(module, name)
-    parameters, helps = function.args, _helps(function)
+    parameters, helps, sections = function.args, _helps(function), _sections(function)
     ordered = [*parameters.posonlyargs, *parameters.args]
     padded = [None] * (len(ordered) - len(parameters.defaults)) + parameters.defaults
-    declared = [
-        (module, each.arg, each.annotation, default)
-        for each, default in zip(
-            [*ordered, parameters.vararg, *parameters.kwonlyargs],
-            [*padded, ast.Tuple([]), *parameters.kw_defaults],
-            strict=True,
-        )
+    declared = [*ordered, parameters.vararg, *parameters.kwonlyargs]
+    defaults = [*padded, ast.Tuple([]), *parameters.kw_defaults]
+    options = [
+        _option(module, each.arg, each.annotation, default, helps)
+        for each, default in zip(declared, defaults, strict=True)
         if each
     ]
     rest = parameters.kwarg and parameters.kwarg.annotation
     if isinstance(rest, ast.Subscript):  # Unpack[Keywords]
-        for home, record in _with_bases(module, ast.unparse(rest.slice)):
-            helps |= _entries(_sections(record).get("Attributes", ""))
-            keys = (each for each in record.body if isinstance(each, ast.AnnAssign))
-            declared += [
-                (home, ast.unparse(each.target), each.annotation, ast.Constant(None))
-                for each in keys
-            ]
-    options = (_option(*each, helps) for each in declared)
-    sections = _sections(function)
+        options += _keys(module, ast.unparse(rest.slice), helps)
     return Declaration(
         sections[""],
         dedent(sections.get("Commands", "")).strip(),
@@ -150,12 +140,16 @@ def _parted(text: str, heading: re.Pattern[str]) -> dict[str, str]:
     return {"": opening.strip(), **dict(zip(parts[::2], parts[1::2], strict=True))}
 
 
-def _with_bases(module: str, name: str) -> Iterator[tuple[str, ast.ClassDef]]:
+def _keys(module: str, name: str, helps: Mapping[str, str]) -> Iterator[Option]:
+    """The options that a TypedDict declares, after those of its bases."""
     module, record = _find(module, name)
     if record is not None:
         for base in record.bases:
-            yield from _with_bases(module, ast.unparse(base))
-        yield module, record
+            yield from _keys(module, ast.unparse(base), helps)
+        helps = {**helps, **_entries(_sections(record).get("Attributes", ""))}
+        for key in (each for each in record.body if isinstance(each, ast.AnnAssign)):
+            keyword = ast.unparse(key.target)
+            yield _option(module, keyword, key.annotation, ast.Constant(None), helps)
 
 
 def _find(module: str, name: str) -> tuple[str, Any]:

@@ -20,8 +20,7 @@ from graphrank.analysis.forecast.fixtures import (
 from graphrank.analysis.forecast.scores import Wagers
 from graphrank.analysis.players import asked_of_players
 from graphrank.analysis.tournaments.kaggle import every_pair, submission
-from graphrank.api.reading import read
-from graphrank.api.sources import Keywords, Source, gather
+from graphrank.api.sources import Keywords, Source, gather, read
 from graphrank.core.choosing import one_season
 from graphrank.core.errors import InputError, UsageError
 from graphrank.core.games import SITES

@@ -1,7 +1,5 @@
 """Games that follow their files or Neo4j, for a process that keeps running."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

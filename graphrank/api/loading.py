@@ -14,7 +14,7 @@ import polars as pl
 
 from graphrank.api.recomputing import rerank
 from graphrank.api.server import backup
-from graphrank.api.sources import Reading, Source, check_keywords
+from graphrank.api.sources import Files, Reading, Source, check_keywords
 from graphrank.core.errors import InputError
 from graphrank.core.file_watch import paths_in
 from graphrank.core.games import POOL, Games, Pool
@@ -124,7 +124,7 @@ def load(
     base = Load(aliases, mode, discard_edits, book, _called(source))
     with ExitStack() as stack:
         with each_note_once():  # files are combined on their own, and again with what is stored
-            read = _read(source, chosen, aliases, keywords)
+            read = None if source is None else _read(source, chosen, aliases, keywords)
             database = connect() if dry_run else _current(connect())
             stack.enter_context(database.exclusive())
             loads = _loads(database, base, source, read, chosen, keywords)
@@ -190,16 +190,12 @@ def _current(database: Database) -> Database:
     return database
 
 
-def _read(
-    source: Source, chosen: Narrowing, aliases: pl.DataFrame, keywords: Reading
-) -> Read | None:
-    if source is None:
-        return None
+def _read(source: Files | Games, chosen: Narrowing, pairs: pl.DataFrame, keywords: Reading) -> Read:
     if isinstance(source, Games):
         games = source.where(pl.col("selected"))
         listings = one_file(FIRST_FILE, "the games", games.competitors, rows_of_games(games))
         return Read(listings, games, None)
-    return read_listings(source, chosen, aliases, keywords)
+    return read_listings(source, chosen, pairs, keywords)
 
 
 def _check_side_tables(aliases: pl.DataFrame, sides: Reading) -> None:

@@ -101,8 +101,7 @@ def _between_loads(database: Database, values: Mapping[str, Any]) -> Iterator[No
 
 
 def _pools_in(stored: Catalogue, values: Mapping[str, Any]) -> list[Pool]:
-    narrowing = cast(Narrowing, {part: values.get(part) for part in POOL})
-    return choose_pools(stored, narrowing) if stored else []
+    return choose_pools(stored, cast(Narrowing, values)) if stored else []
 
 
 def _resolved(database: Database, entry: Query, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -116,11 +115,8 @@ def _resolved(database: Database, entry: Query, values: Mapping[str, Any]) -> di
     stored = catalogue(database)
     runs = read_runs(database, _pools_in(stored, values))
     for pool, own in runs.items():
-        runs[pool] = {
-            name: run
-            for name, run in own.items()
-            if (name in shown if shown else not run.job.is_narrowed)
-        }
+        names = shown or {name for name, run in own.items() if not run.job.is_narrowed}
+        runs[pool] = {name: run for name, run in own.items() if name in names}
     stale, faults = stale_runs(database, stored, runs)
     if behind := [str(pool) for pool in stale if shown or len(stale[pool]) == len(runs[pool])]:
         call = worded(cli="graphrank recompute", python="graphrank.recompute()")
@@ -201,9 +197,8 @@ def browse(
         )
     if method is not None and "method" not in entry.parameters:
         raise InputError("Only the view `top` takes a method.")
-    chosen = dict(zip(POOL, (competition, season, division), strict=True))
-    given = chosen | dict(zip(wanted, names, strict=True)) | {"limit": limit}
-    values = checked(entry, given | ({"method": method} if method else {}))
+    given = dict(zip([*POOL, *wanted], [competition, season, division, *names], strict=True))
+    values = checked(entry, given | {"limit": limit} | ({"method": method} if method else {}))
     database = connect()
     with _between_loads(database, values):
         values = _resolved(database, entry, values)
@@ -220,4 +215,10 @@ def browse(
 def sign_in_advice() -> str:
     """How to sign in to the Browser that `browse` links to."""
     database = connect()
-    return browser.how_to_sign_in(database.username, private=database.browser_url is not None)
+    start = f"Sign in to Browser as {database.username} with the password"
+    if database.browser_url is not None:
+        return f"{start} that `graphrank db password` prints."
+    return (
+        f"{start} in NEO4J_PASSWORD, then press run. "
+        "`graphrank browse --files FOLDER` saves our colours and queries for it."
+    )

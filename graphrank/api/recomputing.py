@@ -115,7 +115,7 @@ class Outcome:
     records: Records = field(default_factory=list)
     failures: list[GraphrankError] = field(default_factory=list)
     faults: dict[Pool, str] = field(default_factory=dict)
-    left: set[Job] = field(default_factory=set)  # as they are, for want of their code
+    notes: set[str] = field(default_factory=set)  # why scores are left as they are
 
     @property
     def written(self) -> pl.DataFrame:
@@ -127,12 +127,8 @@ class Outcome:
     def troubles(self) -> list[str]:
         return list(dict.fromkeys([*map(str, self.failures), *self.faults.values()]))
 
-    @property
-    def notes(self) -> list[str]:
-        return sorted({job.remedy for job in self.left})
-
     def or_raise(self) -> pl.DataFrame:
-        for note in self.notes:
+        for note in sorted(self.notes):
             warn(note)
         if self.troubles:
             kind = type(self.failures[0]) if self.failures else StoreError
@@ -172,7 +168,7 @@ def _refresh(
     stored = catalogue(database, pools[0].competition)
     runs = read_runs(database, stored.only(pools))
     wanted = wanted_jobs(runs, asked)
-    outcome.left.update(job for job in all_jobs(wanted) if job.lacks_code)
+    outcome.notes.update(job.remedy for job in all_jobs(wanted) if job.lacks_code)
     found = Doubts(stored, runs, wanted, clock)
     plan = wanted if force else found.open
     stored.refuse_unfinished([*runs, *pools_read(stored, plan)])
@@ -194,7 +190,7 @@ def _refresh(
     fresh = {} if force else inputs.matching(runs, doubtful)
     renew(database, inputs, runs, fresh)
     plan = keep(without(plan, fresh), lambda pool, _: pool not in faults)
-    outcome.left.update(job for job in all_jobs(plan) if job.stand_in)
+    outcome.notes.update(job.remedy for job in all_jobs(plan) if job.stand_in)
     alike = defaultdict(list)
     for pool, jobs in keep(plan, lambda _, job: not job.stand_in).items():
         alike[tuple(jobs)].append(pool)

@@ -128,9 +128,7 @@ class Report(Site):
         with held_back(), progress("Writing pages"), ThreadPoolExecutor(1) as packer:
             known = {season: self.findings(season) for season in seasons}
             front = Page(self, "", {})
-            front.link(
-                "network"
-            )  # whose menus lead on to the other pages that can be written first
+            front.link("network")  # whose menus lead on to the other pages that can come first
             packs = list(packer.map(packed, chain(*map(self._pages, TURNS))))
             text = front.text(packs=[*packs, packed({"#pieces": list(self._pieces)})])
         for season, findings in (own for own in known.items() if own[0] in self.latest.items()):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, Unpack, cast
+from typing import Annotated, Any, Unpack
 
 import polars as pl
 
@@ -13,8 +13,7 @@ from graphrank.analysis.seasons.playing_out import Season
 from graphrank.analysis.seasons.prospects import at_stake, prospects
 from graphrank.analysis.seasons.standings import standings
 from graphrank.analysis.uncertainty.beliefs import history_for
-from graphrank.api.reading import read
-from graphrank.api.sources import RuledKeywords, Source, check_keywords, ruled
+from graphrank.api.sources import RuledKeywords, Source, check_keywords, read, ruled
 from graphrank.core.errors import UsageError
 from graphrank.core.games import Games
 from graphrank.core.narrowing import as_date, pools_of
@@ -95,8 +94,7 @@ def table(source: Source = None, **keywords: Unpack[LeagueKeywords]) -> pl.DataF
         >>> standings.select("name", "wins", "points").row(0)
         ('Brinewick', 14, 28.0)
     """
-    options, rest = _apart(keywords)
-    games, shown = _games(source, rest)
+    games, options, shown = _league(source, keywords)
     return pl.concat(map(standings, leagues(games, options))).filter(shown)
 
 
@@ -187,30 +185,25 @@ def stakes(
 def _seasons(
     source: Source, fixtures: Tables | None, keywords: LeagueKeywords, **more: object
 ) -> tuple[Games, list[Season], pl.Expr]:
-    options, rest = _apart(keywords, **more)
-    before = None if (day := rest.pop("before", None)) is None else as_date(day)
-    history = history_for(None)
-    games, shown = _games(source, rest, history)
+    before = None if (day := keywords.pop("before", None)) is None else as_date(day)
+    games, options, shown = _league(source, keywords, history := history_for(None), **more)
     games = under_way(games, before, history)
     schedule = None if fixtures is None else read(fixtures, columns={"result": ""})
     return games, seasons_of(games, options, before, schedule), shown
 
 
-def _games(source: Source, keywords: RuledKeywords, history: int = 0) -> tuple[Games, pl.Expr]:
-    """The games, and the rows to show. The rules place their conferences on all the games."""
-    name = keywords.pop("conference", None)
-    games = ruled(source, keywords, history=history)
+def _league(
+    source: Source, keywords: LeagueKeywords, history: int = 0, **more: object
+) -> tuple[Games, dict[str, Any], pl.Expr]:
+    """The games, the options that override their rules, and the rows to show."""
+    check_keywords(keywords, LeagueKeywords)
+    options, name = overriding({**keywords, **more}), keywords.pop("conference", None)
+    rest: Any = {key: value for key, value in keywords.items() if key not in KEYS}
+    games = ruled(source, rest, history=history)
     if name is None:
-        return games, pl.lit(True)
-    for pool in pools_of(games, selected=True):
+        return games, options, pl.lit(True)
+    for pool in pools_of(games, selected=True):  # the rules place a conference on all the games
         for conference in listed_conferences(games, *pool[:2]):
             if conference.casefold() == name.strip().casefold():
-                return games, pl.col("conference") == conference
-    return ruled(games, {"conference": name}, history=history), pl.lit(True)
-
-
-def _apart(keywords: LeagueKeywords, **more: object) -> tuple[dict[str, Any], RuledKeywords]:
-    """The options that override the rules, and the keywords that choose the games."""
-    check_keywords(keywords, LeagueKeywords)
-    rest = {name: value for name, value in keywords.items() if name not in KEYS}
-    return overriding({**keywords, **more}), cast(RuledKeywords, rest)
+                return games, options, pl.col("conference") == conference
+    return ruled(games, {"conference": name}, history=history), options, pl.lit(True)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, cast
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, Unpack, cast
 
 import polars as pl
 
@@ -47,6 +48,53 @@ def check_keywords(keywords: Mapping[str, object], taken: type = Keywords) -> No
         )
 
 
+def read(
+    source: Tables,
+    *,
+    competition: str | None = None,
+    season: str | int | None = None,
+    division: str | int | None = None,
+    **keywords: Unpack[Reading],
+) -> Games:
+    """Read results as people have them, recognising the layout.
+
+    Args:
+        source: A file, several, a folder, standard input ("-"), a DataFrame, or a directed
+            networkx graph with an edge from winner to loser for each game.
+        competition: The competition of data that has no such column; by default the file's name.
+        season: The season of data that has no such column.
+        division: The division of data that has no such column.
+        **keywords: Any of these, which every other function with a source takes too.
+
+            - layout: The name of the layout, if it is not recognised.
+            - columns: The column, by name or by number from 1, for a role such as home,
+              winner_score or date. In Python, give a mapping: {"home": "Host"}.
+            - dates: How to read 03/04/25, if the column does not show it.
+              In Python, it is "day-first", "month-first" or "year-first".
+            - encoding: The encoding of text files, such as windows-1252, in place of a guess.
+            - skip_bad_rows: List the rows that cannot be read in a note, and go on.
+            - aliases: Other spellings to merge: a table with the columns alias and name.
+              In Python, a mapping will do.
+            - roster: A table of each competitor's conference, school or division.
+            - only_roster: Leave out the games against those whom the roster does not list.
+            - rankings: Tables of polls, seeds or other outside ranks, to use as methods.
+            - ranked_on: When rankings without a date were known: a date, or Kaggle's day number.
+
+    Returns:
+        The games with their competitors, fixtures and outside ranks: a source for any function.
+
+    Example:
+        >>> games = graphrank.read("examples/league.csv", aliases={"Saltby": "Saltby Town"})
+        >>> "Saltby Town" in games.to_frame()["winner"]
+        True
+    """
+    from graphrank.reading import results
+
+    check_keywords(keywords, Reading)
+    named = Narrowing(competition=competition, season=season, division=division)
+    return results.read(source, named, keywords)
+
+
 def gather(
     source: Source,
     keywords: Narrowing,
@@ -55,16 +103,17 @@ def gather(
     only_for: Spec | None = None,
     keep_copies: bool = False,
     methods: Sequence[Spec] = (),
-    rules: Rulebook = None,
+    taken: type = Keywords,
 ) -> Games:
     """The narrowed games of `source`, with `history` earlier seasons beside them, unselected.
 
     With `only_for`, Neo4j sends just the columns which that method reads. With `keep_copies`,
     it keeps a compact copy of a large pool for the next time. Those of `methods` that name stored
-    scores get them as outside rankings.
+    scores get them as outside rankings. `taken` is the TypedDict of the keywords allowed.
     """
-    check_keywords(keywords)
+    check_keywords(keywords, taken)
     given: dict[str, Any] = dict(keywords)
+    rules = given.pop("rules", None)
     reading = {name: given.pop(name) for name in Reading.__annotations__ if name in given}
     query = {name: given.pop(name, None) for name in ("cypher", "parameters")}
     narrowing = cast(Narrowing, given)
@@ -94,9 +143,7 @@ def gather(
     elif isinstance(source, Games):
         games = source
     else:
-        from graphrank.reading.results import read
-
-        games = read(source, {"competition": narrowing.get("competition")}, cast(Reading, reading))
+        games = read(source, competition=narrowing.get("competition"), **reading)
     games = with_rules(games, rules)
     if narrowing.get("conference") is not None:
         games = ruled_conferences(games)
@@ -118,9 +165,5 @@ def ruled_conferences(games: Games) -> Games:
     return with_conferences(games)
 
 
-def ruled(source: Source, keywords: Narrowing, **more: Any) -> Games:
-    """What `gather` gives, under the keyword `rules` or else their own or stored ones."""
-    check_keywords(keywords, RuledKeywords)
-    rest: dict[str, Any] = dict(keywords)
-    rules = rest.pop("rules", None)
-    return gather(source, cast(Narrowing, rest), rules=rules, **more)
+# The same under the keyword `rules`, or else the games' own or stored ones.
+ruled = partial(gather, taken=RuledKeywords)

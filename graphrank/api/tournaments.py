@@ -21,7 +21,7 @@ from graphrank.core.errors import InputError, UsageError
 from graphrank.core.file_names import is_file_name
 from graphrank.core.games import Games
 from graphrank.core.interface import option
-from graphrank.core.narrowing import Narrowing, as_date, narrow, pools_of
+from graphrank.core.narrowing import as_date, pools_of
 from graphrank.core.options import Count, Day, MethodName, Option, Positive
 from graphrank.ratings.spec import parse_method
 from graphrank.ratings.table import DEFAULT_METHOD
@@ -183,20 +183,17 @@ def select(
     if selector not in ("fitted", "tree") and not isinstance(selector, Selector):
         raise InputError(f"There is no selector '{selector}'. Use fitted or tree.")
     history = parse_method(power).history if power else 0
-    if fit_on is None:
-        games = gather(source, keywords, history=history)
-    else:
-        # The fit needs the seasons that the narrowing leaves out.
-        parts = ("season", "division", "conference", "before")
-        narrowing = cast(Narrowing, {part: keywords.get(part) for part in parts})
-        everything = gather(source, cast(Keywords, {**keywords, **dict.fromkeys(parts)}))
-        games = gather(everything, narrowing, history=history)
-    games = regular_season(one_season(games, history), by_calendar=keywords.get("before") is None)
     weights = selector if isinstance(selector, Selector) else committee.COMMITTEE
+    if fit_on is not None:  # the fit needs the seasons that the narrowing leaves out
+        parts = ("season", "division", "conference", "before")
+        source = gather(source, cast(Keywords, {**keywords, **dict.fromkeys(parts)}))
+        keywords = cast(Keywords, {part: keywords.get(part) for part in parts})
+    games = one_season(gather(source, keywords, history=history), history)
+    games = regular_season(games, by_calendar=keywords.get("before") is None)
     if fit_on is not None:
         competition, season = games.competitors.filter("selected").row(0)[:2]
-        everything = narrow(everything, {"competition": competition})
-        weights = fit_selector(everything, fit_on, without=[season], power=power)
+        own = gather(source, {"competition": competition})
+        weights = fit_selector(own, fit_on, without=[season], power=power)
     bids = selection.Bids(
         None if automatic is None else read_list(automatic),
         read_list(ineligible),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Unpack, cast
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 import polars as pl
 
@@ -18,7 +18,6 @@ from graphrank.api.shortlisting import Among, shortlist
 from graphrank.api.sources import Keywords, Source, check_keywords, gather
 from graphrank.core.errors import InputError
 from graphrank.core.fits import fitting_once
-from graphrank.core.narrowing import Narrowing
 from graphrank.core.options import Count, Day, MethodName, Option, Positive
 from graphrank.core.players import point_to_players
 from graphrank.ratings.spec import parse_method
@@ -207,6 +206,5 @@ def _database_to_mark(source: Source, write: bool, keywords: Keywords) -> Iterat
     from graphrank.store.network import holding
 
     check_keywords(keywords)
-    narrowing = {name: keywords.get(name) for name in Narrowing.__annotations__}
-    with holding(cast(Narrowing, narrowing)) as database:
+    with holding(keywords) as database:
         yield database

@@ -15,10 +15,7 @@ from graphrank.core.safe_text import printable
 
 
 class Answered(Exception):
-    """The user has answered a question, so the command is to run again with these words."""
-
-    def __init__(self, words: list[str]) -> None:
-        self.words = words
+    """The user has answered a question, so the command is to run again with its `args` as words."""
 
 
 @contextmanager
@@ -29,7 +26,7 @@ def worded_errors() -> Iterator[None]:
         raise click.UsageError(printable(str(error))) from None
     except GraphrankError as error:
         if isinstance(error, Undecided) and _can_ask():
-            raise Answered(with_flags(in_use().typed, _ask(error).keywords)) from None
+            raise Answered(*with_flags(in_use().typed, _ask(error).keywords)) from None
         raise click.ClickException(printable(str(error))) from None
     except OSError as error:
         if error.errno == errno.EPIPE:

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from graphrank.api.commands import COMMANDS
-from graphrank.api.declarations import description
+from graphrank.api.declarations import summary
 from graphrank.cli.building import build
 from graphrank.cli.failures import Answered
 from graphrank.cli.printers import PRINTERS, printer_of
@@ -93,7 +93,7 @@ class Program(Commands):
             ):
                 return super().invoke(ctx)
         except Answered as answered:
-            words = answered.words
+            words = list(answered.args)
         finally:
             log.removeHandler(notes)
         with self.make_context(ctx.info_name, words) as again:
@@ -102,7 +102,7 @@ class Program(Commands):
 
 def _summary(name: str) -> str:
     declared = [COMMANDS[name].function] if name in COMMANDS else printer_of(name)
-    text = GROUPS.get(name) or description(*declared)
+    text = GROUPS.get(name) or summary(*declared)
     return text.partition("\n")[0].partition(". ")[0].removesuffix(".")
 
 

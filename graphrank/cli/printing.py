@@ -1,4 +1,4 @@
-"""Printing tables, to the terminal or into a file. Nothing heavy is imported until a command runs."""
+"""Printing tables, also into a file. Nothing heavy is imported until a command runs."""
 
 import sys
 from collections.abc import Iterator, Mapping

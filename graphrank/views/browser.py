@@ -34,13 +34,3 @@ def _browser_beside(uri: str) -> str:
     host = f"[{host}]" if ":" in host else host
     secure = "+s" in address.scheme
     return f"https://{host}:7473/browser/" if secure else f"http://{host}:7474/browser/"
-
-
-def how_to_sign_in(username: str, private: bool) -> str:
-    start = f"Sign in to Browser as {username} with the password"
-    if private:
-        return f"{start} that `graphrank db password` prints."
-    return (
-        f"{start} in NEO4J_PASSWORD, then press run. "
-        "`graphrank browse --files FOLDER` saves our colours and queries for it."
-    )

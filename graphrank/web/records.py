@@ -8,6 +8,7 @@ import polars as pl
 
 import graphrank
 from graphrank.api.commands import COMMANDS
+from graphrank.api.declarations import summary
 from graphrank.api.site import Edition, pools_in, present
 from graphrank.core.errors import InputError
 from graphrank.core.games import POOL
@@ -29,12 +30,11 @@ Finder = Callable[[Edition, dict[str, Any]], pl.DataFrame]
 def questions(*, stored: bool) -> Iterator[Question]:
     for name, command in COMMANDS.items():
         if command.served:
-            summary, own = command.summary, command.options.values()
-            yield _api(name, summary, own, partial(_records, name))
-            yield Question(f"/embed/{name}", summary, [*own, TOP], partial(_embed, name), True)
-    yield _api(
-        "list", "The pools", COMMANDS["list"].options.values(), partial(_list, stored), stored
-    )
+            about, own = summary(command.function), command.options.values()
+            yield _api(name, about, own, partial(_records, name))
+            yield Question(f"/embed/{name}", about, [*own, TOP], partial(_embed, name), True)
+    narrowing = COMMANDS["list"].options.values()
+    yield _api("list", "The pools", narrowing, partial(_list, stored), stored)
     yield _api("query", "The library's queries", (), partial(_query, None, True))
     for name, query in library().items():
         options = [
@@ -50,11 +50,10 @@ def questions(*, stored: bool) -> Iterator[Question]:
 
 
 def _api(
-    name: str, summary: str, options: Iterable[Option], find: Finder, of_graph: bool = False
+    name: str, about: str, options: Iterable[Option], find: Finder, of_graph: bool = False
 ) -> Question:
-    return Question(
-        f"/api/{name}", summary, [*options, *FORMATS], partial(_written, find), False, of_graph
-    )
+    work = partial(_written, find)
+    return Question(f"/api/{name}", about, [*options, *FORMATS], work, of_graph=of_graph)
 
 
 def _records(name: str, edition: Edition, keywords: dict[str, Any]) -> pl.DataFrame:

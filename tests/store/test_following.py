@@ -3,7 +3,7 @@ import threading
 import pytest
 
 import graphrank
-from graphrank.api.following import follow
+from graphrank.api.watching import follow
 from graphrank.core.errors import InputError
 from graphrank.core.interface import Interface, speaking
 from tests.store.processes import finish, start, wait_until

@@ -122,5 +122,3 @@ def typed(name: str, text: str, cypher: str) -> Any:
     if isinstance(value, list):
         return [str(item) for item in value]
     return value if isinstance(value, str) else text
-
-
