@@ -11,11 +11,8 @@ from graphrank.views.scorelines import record
 
 
 def describe_components(found: Components) -> str:
-    return report(
-        found.pools,
-        partial(_paragraphs, found),
-        ("competitors", "strong", "order", "bridges", "pools"),
-    )
+    tables = "competitors", "strong", "order", "bridges", "pools"
+    return report(found.pools, partial(_paragraphs, found), tables)
 
 
 def _paragraphs(found: Components, pool: Row) -> Paragraphs:
@@ -32,13 +29,9 @@ def _paragraphs(found: Components, pool: Row) -> Paragraphs:
 
 def _groups(nodes: pl.DataFrame, column: str) -> str:
     """Each by its conference if it is one, and by the members with the most wins."""
-    groups = (
-        nodes.sort(column, -pl.col("wins"), "name")
-        .group_by(column, maintain_order=True)
-        .agg(
-            "name", conference=pl.when(pl.n_unique("conference") == 1).then(pl.first("conference"))
-        )
-    )
+    only = pl.when(pl.n_unique("conference") == 1).then(pl.first("conference"))
+    ordered = nodes.sort(column, -pl.col("wins"), "name")
+    groups = ordered.group_by(column, maintain_order=True).agg("name", conference=only)
 
     def named(group: Row) -> str:
         size = f"{len(group['name']):,}"

@@ -10,7 +10,7 @@ from graphrank.analysis.explain.reasons import Explanation
 from graphrank.core.interface import worded
 from graphrank.core.safe_text import printable
 from graphrank.core.words import counted, listed, ordinal, per_cent
-from graphrank.views.scorelines import opposition, record, scoreline
+from graphrank.views.scorelines import opposition, record, scoreline, tally
 from graphrank.views.tables import render
 
 Row = Mapping[str, Any]
@@ -21,10 +21,7 @@ TIERS = (10, 25, 50, 100, 500, 1000)
 
 
 def describe_explanation(explanation: Explanation) -> str:
-    sides = [
-        explanation.ranking.row(by_predicate=pl.col("id") == id_, named=True)
-        for id_ in explanation.ids
-    ]
+    sides = [explanation.ranking.filter(id=id_).row(0, named=True) for id_ in explanation.ids]
     blocks = ["\n".join(_summary(explanation, side)) for side in sides]
     if explanation.versus is None:
         if sides[0]["rank"] is not None:
@@ -92,8 +89,7 @@ def _against_the_top(games: pl.DataFrame, size: int) -> Iterator[str]:
 
 
 def _tally(results: pl.Series) -> str:
-    letters = {"wins": "W", "losses": "L", "draws": "D"}
-    return record({name: (results == letter).sum() for name, letter in letters.items()})
+    return record(tally("".join(results)))
 
 
 def _game(game: Row) -> str:

@@ -24,13 +24,9 @@ def report(
     """A heading and paragraphs for each pool, whose row gains its sport's `who` and `game`."""
     sections = []
     for pool in pools.head(MOST_POOLS).iter_rows(named=True):
-        pool |= {
-            "who": pool["kind"].lower(),
-            "game": "bout" if pool["kind"] == "Wrestler" else "game",
-        }
-        size = (
-            f"{counted(pool['competitors'], pool['who'])}, {counted(pool['games'], pool['game'])}"
-        )
+        pool["who"] = who = pool["kind"].lower()
+        pool["game"] = game = "bout" if who == "wrestler" else "game"
+        size = f"{counted(pool['competitors'], who)}, {counted(pool['games'], game)}"
         heading = printable(f"{Pool(*(pool[part] for part in POOL))}: {size}")
         sections.append("\n\n".join([heading, *map(_indented, paragraphs(pool))]))
     if pools.height > MOST_POOLS:

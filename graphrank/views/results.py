@@ -7,7 +7,6 @@ from graphrank.analysis.wrestling import seeding
 from graphrank.core.games import POOL
 from graphrank.core.results import Result
 from graphrank.core.safe_text import printable
-from graphrank.core.words import per_cent
 from graphrank.views.prospects import in_per_cent
 from graphrank.views.tables import render
 

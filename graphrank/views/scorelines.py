@@ -5,6 +5,12 @@ from typing import Any
 
 from graphrank.core.words import ordinal
 
+RESULTS = {"wins": "W", "draws": "D", "losses": "L"}
+
+
+def tally(results: str) -> dict[str, int]:
+    return {name: results.count(letter) for name, letter in RESULTS.items()}
+
 
 def record(row: Mapping[str, Any]) -> str:
     """Wins and losses, and draws if there are any: '12-3-1'."""

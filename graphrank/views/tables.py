@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from functools import partial
 from html import escape
-from typing import Any
 
 import polars as pl
 
@@ -21,7 +20,7 @@ _dumps = partial(json.dumps, default=str, ensure_ascii=False)
 
 def render(frame: pl.DataFrame, output_format: str) -> str:
     if output_format == "csv":
-        return guard_formulas(flattened(frame)).write_csv()
+        return guard_formulas(frame.with_columns(map(flat, frame))).write_csv()
     formats = {"table": _aligned, "json": _json, "markdown": _markdown, "html": _html}
     return formats[output_format](frame)
 
@@ -77,10 +76,6 @@ def informative(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.select(column for column in frame if column.count())
 
 
-def flattened(frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.with_columns(map(_flat, frame))
-
-
 def _markdown(frame: pl.DataFrame) -> str:
     columns = []
     for column in frame:
@@ -114,7 +109,7 @@ def _json(frame: pl.DataFrame) -> str:
     return frame.write_json() + "\n"
 
 
-def _flat(column: pl.Series) -> pl.Series:
+def flat(column: pl.Series) -> pl.Series:
     """With lists and maps written as JSON, for formats whose cells hold one value."""
     if not column.dtype.is_nested() and column.dtype != pl.Object:
         return column
@@ -131,7 +126,7 @@ def _aligned(frame: pl.DataFrame) -> str:
 
 
 def as_text(column: pl.Series) -> list[str]:
-    values = _flat(column).to_list()
+    values = flat(column).to_list()
     if column.dtype.is_float():
         decimals = _decimals([value for value in values if value and math.isfinite(value)])
         return ["" if value is None else f"{value:z.{decimals}f}" for value in values]

@@ -8,13 +8,13 @@ import polars as pl
 from xlsxwriter import Workbook
 
 from graphrank.core.errors import InputError
-from graphrank.views.tables import flattened
+from graphrank.views.tables import flat
 
 MOST_ROWS, MOST_COLUMNS, MOST_LETTERS = 1_048_575, 16_384, 32_767
 
 
 def workbook(frame: pl.DataFrame) -> bytes:
-    frame = flattened(frame)
+    frame = frame.with_columns(map(flat, frame))
     lengths = (column.str.len_chars() for column in frame if column.dtype == pl.String)
     too_long = any((length > MOST_LETTERS).any() for length in lengths)
     if frame.height > MOST_ROWS or frame.width > MOST_COLUMNS or too_long:

@@ -53,20 +53,17 @@ def _after_leaders(links: Links, codes: pl.Series) -> list[str]:
 
 
 def _cells(pairs: list[Json], size: int, draws: bool) -> list[list[tuple[str, int | None]]]:
-    cells: list[list[tuple[str, int | None]]] = [
-        [("", None) if row == column else ("\N{EN DASH}", 0) for column in range(size)]
-        for row in range(size)
-    ]
     met = [pair for pair in pairs if pair["games"] and max(pair["stronger"], pair["weaker"]) < size]
     most = max((pair["games"] for pair in met), default=1)
+    cells: dict[tuple[int, int], tuple[str, int | None]] = {(a, a): ("", None) for a in range(size)}
     for pair in met:
         a, b, heat = pair["stronger"], pair["weaker"], math.ceil(5 * pair["games"] / most)
         turned = pair | {"wins": pair["losses"], "losses": pair["wins"]}
-        cells[a][b], cells[b][a] = (
+        cells[a, b], cells[b, a] = (
             (record(side, draws) if size <= MOST_WITH_RECORDS else str(side["games"]), heat)
             for side in (pair, turned)
         )
-    return cells
+    return [[cells.get((a, b), ("\N{EN DASH}", 0)) for b in range(size)] for a in range(size)]
 
 
 def _evidence(pair: Json, draws: bool) -> tuple[int, str, str | None]:

@@ -19,6 +19,7 @@ from graphrank.core.safe_text import printable
 from graphrank.core.words import counted, ordinal, per_cent
 from graphrank.views.pages import conferences, rows, titles, trust
 from graphrank.views.pages.engine import Engine, escaped
+from graphrank.views.scorelines import tally
 from graphrank.views.tables import as_text
 
 FOLDER = Path(__file__).parent
@@ -26,7 +27,7 @@ GZIP = 31  # as zlib names that format
 STATUS = "<!--status-->"
 HELPERS = (
     *(as_text, conferences.conferences, counted, math.ceil, ordinal, per_cent),
-    *(rows.against_the_top, rows.record, rows.tally),
+    *(rows.against_the_top, rows.record, tally),
     *(titles.day, titles.for_people, titles.plain, trust.doubts, trust.method_notes),
 )
 
@@ -44,15 +45,10 @@ def written(page: Any, part: str, games: pl.DataFrame) -> pl.Series:
     for macro in getattr(_environment().get_template("results.html").module, part):
         own = games.select(macro.arguments[1:])
         distinct = own.unique(maintain_order=True)
-        text = pl.Series(
-            "text",
-            [page.site.piece(printable(macro(page, *row))) for row in distinct.rows()],
-            pl.String,
-        )
-        distinct = distinct.with_columns(text)
-        texts.append(
-            own.join(distinct, own.columns, nulls_equal=True, maintain_order="left")["text"]
-        )
+        pieces = [page.site.piece(printable(macro(page, *row))) for row in distinct.rows()]
+        distinct = distinct.with_columns(text=pl.Series(pieces, dtype=pl.String))
+        joined = own.join(distinct, own.columns, nulls_equal=True, maintain_order="left")
+        texts.append(joined["text"])
     return pl.select(pl.concat_str(texts)).to_series()
 
 

@@ -15,11 +15,11 @@ from graphrank.core.safe_text import printable
 from graphrank.core.season_order import natural_order
 from graphrank.ratings.pools import RatedPool
 from graphrank.views.pages.titles import for_people
+from graphrank.views.scorelines import RESULTS, tally
 from graphrank.views.tables import as_text
 
 Json = dict[str, Any]
 GROUPS = ("conference", "school")
-RESULTS = {"wins": "W", "draws": "D", "losses": "L"}
 TIERS = (5, 10, 25, 50, 100, 500)
 TELLING_GAMES = 3
 MOST_ROWS = 2_000  # of one list
@@ -29,10 +29,6 @@ def record(row: Mapping[str, Any], draws: bool) -> str:
     """Wins, any draws and losses: the one order of every record on a page."""
     drawn = f"-{row['draws']}" if draws else ""
     return f"{row['wins']}{drawn}-{row['losses']}"
-
-
-def tally(results: str) -> Json:
-    return {name: results.count(letter) for name, letter in RESULTS.items()}
 
 
 class Roll:
@@ -104,9 +100,7 @@ class Results:
 
         Those are the wins over the best, and the losses to the worst: by score, ranked or not.
         """
-        subjects = pl.DataFrame(
-            [(r["id"], r["division"]) for r in rows], ["id", "here"], orient="row"
-        )
+        subjects = pl.DataFrame({"id": row["id"], "here": row["division"]} for row in rows)
         games = self.table.join(subjects, "id", maintain_order="left")
         games = games.with_columns(has_dates=pl.count("date").over("id") > 0)
         rated = games.filter("counts", pl.col("score").is_not_null())
@@ -129,7 +123,6 @@ def against_the_top(results: Json, rows: list[Json]) -> Iterator[tuple[int, Json
     """The records against the widest two round numbers that are within the pool's upper half."""
     for tier in TIERS[: bisect(TIERS, len(rows) / 2)][-2:]:
         least = rows[tier - 1]["score"]
-        if least is not None and (
-            own := results["by_score"][bisect_left(results["score"], least) :]
-        ):
+        own = "" if least is None else results["by_score"][bisect_left(results["score"], least) :]
+        if own:
             yield tier, tally(own)
