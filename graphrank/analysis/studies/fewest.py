@@ -60,8 +60,7 @@ def _in_total(case: tuple[Spec, int]) -> Bounds:
         if comb(cells, total) > limit:
             return _searched(spec, teams, total)
         chosen = np.array(list(combinations(range(cells), total)))
-        patterns = np.zeros((len(chosen), cells), bool)
-        np.put_along_axis(patterns, chosen, True, axis=1)
+        patterns = np.eye(cells, dtype=bool)[chosen].any(axis=1)
         for batch in np.array_split(patterns.reshape(-1, teams, teams), len(chosen) // 5_000 + 1):
             if (pattern := _first_dominant(spec, batch)) is not None:
                 return total, total, written(pattern)

@@ -46,11 +46,8 @@ class Cell(NamedTuple):
     ability: Floats
     first: Ints
     second: Ints
+    upset_chance: Floats
     raters: Sequence[Rater]
-
-    @property
-    def upset_chance(self) -> Floats:
-        return 1 / (1 + self.ability[self.first] / self.ability[self.second])
 
 
 def simulate_leagues(
@@ -114,10 +111,11 @@ def _cells(
                     (terms,) = responses(spec, sum(sizes), first, second, len(weight), weight)
                 raters.append(Rater(spec, float(link_weight), weight, terms))
             planned[name, sizes] = first[0], second[0], raters
-        names = team_names(max(sizes))
+        names, (first, second, raters) = team_names(max(sizes)), planned[name, sizes]
         teams = names[0][: len(east)] + names[1][: len(west)]
         ability = np.array([*east, *west], float)
-        cells.append(Cell(league, name, teams, ability, *planned[name, sizes]))
+        upset_chance = 1 / (1 + ability[first] / ability[second])
+        cells.append(Cell(league, name, teams, ability, first, second, upset_chance, raters))
     return cells
 
 
@@ -182,9 +180,7 @@ def _records(
         names = "team", "ability", "true_rank", "mean_score", "mean_rank", "position"
         columns = cell.teams, cell.ability, true_rank, score, mean_rank, position
         return [case | row for row in pl.DataFrame(columns, names, orient="col").to_dicts()]
-    chi2, unsorted = (
-        float(np.sum((o - true_rank) ** 2 / true_rank)) for o in (position, mean_rank)
-    )
+    chi2, unsorted = np.sum(([position, mean_rank] - true_rank) ** 2 / true_rank, axis=1).tolist()
     # As published: the 99% point of chi-squared per degree of freedom, 2.038 for 16 teams.
     freedom = len(cell.teams) - 1
     threshold = math.floor(1000 * chdtri(freedom, 0.01) / freedom) / 1000

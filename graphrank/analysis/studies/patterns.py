@@ -84,8 +84,7 @@ def unordered_patterns(teams: int, links: int) -> tuple[Bools, Ints]:
     Also, for each, how many orders of its rows leave it as it is.
     """
     columns = np.array(list(combinations(range(teams), links)))
-    rows = np.zeros((len(columns), teams), np.int8)
-    np.put_along_axis(rows, columns, 1, axis=1)
+    rows = np.eye(teams, dtype=bool)[columns].any(axis=1)
     chosen, needed = np.zeros((1, 1), int), np.full((1, teams), links, np.int8)
     for left in reversed(range(teams)):
         # Rows come in sorted order, so each must serve the first column still in need.
@@ -97,4 +96,4 @@ def unordered_patterns(teams: int, links: int) -> tuple[Bools, Ints]:
     repeats = [
         prod(map(factorial, Counter(pattern).values())) for pattern in chosen[:, 1:].tolist()
     ]
-    return rows[chosen[:, 1:]].astype(bool), np.array(repeats)
+    return rows[chosen[:, 1:]], np.array(repeats)

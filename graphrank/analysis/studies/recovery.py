@@ -6,6 +6,7 @@ a study would favour if it drew them from that posterior.
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,7 +31,6 @@ from graphrank.ratings.rating import ranks
 from graphrank.ratings.spec import Spec, parse_method
 
 METHODS = ("strength", "colley", "rpi", "win-pct", "elo", "pagerank", "massey")
-SEASONS_PER_TASK = 10
 MOST_GAMES_RATED = 500_000_000
 MEASURES = ("rank_error", "rank_correlation", "conference_bias")
 LOG_ODDS_NOISE = 1.7  # the normal noise whose chances come closest to the logistic curve
@@ -65,36 +65,24 @@ def replay_schedule(games: Games, specs: Sequence[Spec], seasons: int, seed: int
         raise InputError(
             f"This study would rate {work:,} games; the limit is {MOST_GAMES_RATED:,}. {remedy}"
         )
-    tasks, every = [], range(seasons)
-    for _, rows, graph in pools:
-        world = _world_like(graph, pooled.group[rows], pooled.regular[rows])
-        tasks += [(world, every[at : at + SEASONS_PER_TASK]) for at in every[::SEASONS_PER_TASK]]
-    measured = np.concatenate(run_all(partial(_replay, specs, seed), tasks, "Replaying"))
-    by_pool = measured.reshape(len(pools), seasons, len(specs), len(MEASURES))
-    records = [
-        _record(spec, figures[:, index]) | pool._asdict()
-        for (pool, _, _), figures in zip(pools, by_pool, strict=True)
-        for index, spec in enumerate(specs)
-    ]
-    return pl.DataFrame(records).fill_nan(None).sort(*POOL, "rank_error", maintain_order=True)
+    worlds = [_world_like(graph, pooled.group[at], pooled.regular[at]) for _, at, graph in pools]
+    tasks = list(product(worlds, range(seasons)))
+    measured = run_all(partial(_replay, specs, seed), tasks, "Replaying")
+    by_pool = np.reshape(measured, (len(pools), seasons, len(specs), len(MEASURES)))
+    columns: dict[str, Any] = {"method": [spec.text for spec in specs] * len(pools)}
+    for name, values in zip(MEASURES, np.moveaxis(by_pool, -1, 0), strict=True):
+        columns[name] = values.mean(axis=1).ravel()
+        columns[f"{name}_se"] = values.std(axis=1, ddof=1).ravel() / np.sqrt(seasons)
+    about = pl.DataFrame([pool for pool, _, _ in pools for _ in specs])
+    table = pl.DataFrame(columns).with_columns(pl.lit(seasons, pl.Int64).alias("seasons"), *about)
+    return table.fill_nan(None).sort(*POOL, "rank_error", maintain_order=True)
 
 
-def _record(spec: Spec, figures: Floats) -> dict[str, Any]:
-    record: dict[str, Any] = {"method": spec.text}
-    for name, values in zip(MEASURES, figures.T, strict=True):
-        record[name] = values.mean()
-        record[f"{name}_se"] = values.std(ddof=1) / np.sqrt(len(values))
-    return record | {"seasons": len(figures)}
-
-
-def _replay(specs: Sequence[Spec], seed: int, task: tuple[World, range]) -> Floats:
-    (replay, mean, sd, group, regular), seasons = task
-    measured = []
-    for season in seasons:
-        ability = (random := seeded(seed, season)).normal(mean, sd)
-        graph, truth = replay.play(ability, random), (ability[regular], group[regular])
-        measured.append([_measure(spec(graph).scores[regular], *truth) for spec in specs])
-    return np.array(measured)
+def _replay(specs: Sequence[Spec], seed: int, task: tuple[World, int]) -> Floats:
+    (replay, mean, sd, group, regular), season = task
+    ability = (random := seeded(seed, season)).normal(mean, sd)
+    graph, truth = replay.play(ability, random), (ability[regular], group[regular])
+    return np.array([_measure(spec(graph).scores[regular], *truth) for spec in specs])
 
 
 def _measure(scores: Floats, ability: Floats, group: Ints) -> tuple[float, float, float]:

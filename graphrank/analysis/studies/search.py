@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from fractions import Fraction
 from math import ceil
-from typing import Any
 
 import numpy as np
 
@@ -105,30 +104,26 @@ def colley_total(spec: Spec, teams: int, seconds: float) -> tuple[int, Bools | N
     alone = Graph.from_arrays(2 * teams, winner[0], loser[0])
     system = sparse.diags_array(2 + alone.played) - alone.meetings
     right = system @ scores_of(spec, unlinked)[0]
-    cells, one = teams**2, sparse.eye_array(teams**2)
+    cells, slack = teams**2, WIDEST_GAP - 0.5
     east, west = np.divmod(np.arange(cells), teams)
-    lead = incidence(east, west + teams, 2 * teams)
-    slack = WIDEST_GAP - 0.5
-    blocks: list[tuple[Any, Any, Any]] = [  # over ratings, each link's t, and whether it is played
-        ([system, -lead.T, None], right, right),
-        ([lead, None, None], LEAST_GAP, np.inf),
-        ([None, one, -0.5 * one], -np.inf, 0),
-        ([None, one, slack * one], 0, np.inf),
-        ([lead, one, slack * one], -np.inf, 0.5 + slack),
-        ([lead, one, -0.5 * one], 0, np.inf),
+    links = incidence(east, west + teams, 2 * teams)
+    variables = sparse.eye_array(2 * teams + 2 * cells, format="csr")
+    r, t, played = variables[: 2 * teams], variables[2 * teams : -cells], variables[-cells:]
+    constraints = [
+        LinearConstraint(system @ r - links.T @ t, right, right),
+        LinearConstraint(links @ r, lb=LEAST_GAP),
+        LinearConstraint(t - 0.5 * played, ub=0),
+        LinearConstraint(t + slack * played, lb=0),
+        LinearConstraint(links @ r + t + slack * played, ub=0.5 + slack),
+        LinearConstraint(links @ r + t - 0.5 * played, lb=0),
     ]
-    heights = [2 * teams] + [cells] * (len(blocks) - 1)
-    low, high = (
-        np.concatenate([np.broadcast_to(b[end], h) for b, h in zip(blocks, heights, strict=True)])
-        for end in (1, 2)
-    )
-    played = np.arange(2 * teams + 2 * cells) >= 2 * teams + cells
+    is_whole = np.repeat([0, 1], [2 * teams + cells, cells])
     found = milp(
-        played * 1.0,
-        integrality=played.astype(int),
-        bounds=Bounds(np.where(played, 0, -np.inf), np.where(played, 1, np.inf)),
-        constraints=LinearConstraint(sparse.block_array([b[0] for b in blocks]), low, high),
+        is_whole,
+        integrality=is_whole,
+        bounds=Bounds(np.where(is_whole, 0, -np.inf), np.where(is_whole, 1, np.inf)),
+        constraints=constraints,
         options={"time_limit": seconds},
     )
     least = max(1, ceil((found.mip_dual_bound or 0) - 1e-6))
-    return least, None if found.x is None else found.x[played].reshape(teams, teams) > 0.5
+    return least, None if found.x is None else found.x[-cells:].reshape(teams, teams) > 0.5
