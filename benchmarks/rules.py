@@ -90,23 +90,15 @@ def _annex(data: Path) -> Iterator[Check]:
     add_groups(plan, {name: range(4 * at, 4 * at + 4) for at, name in enumerate(letters)})
     lots = np.tile([[4], [3], [1], [0]], (12, len(cases)))
     lots[2::4] += np.array([[name in case["combination"] for case in cases] for name in letters])
-    slots = Runs(plan, lots).play(_Level(len(cases))).slots
+    slots = Runs(plan, lots).play(
+        wins=lambda _, first, second: first < second,
+        scores=lambda first, _: np.zeros((2, len(first), len(cases))),
+    )
     thirds = next(step for step in plan.steps if isinstance(step, Wildcards))
     winners, seated = slots[list(thirds.opponents)].T // 4, slots[list(thirds.places)].T // 4
     for case, *sides in zip(cases, winners, seated, strict=True):
         ours = {f"1{letters[one]}": letters[other] for one, other in zip(*sides, strict=True)}
         yield "Annex C", case["combination"], ours == case["matchups"]
-
-
-class _Level:
-    def __init__(self, runs: int) -> None:
-        self.runs = runs
-
-    def wins(self, match: object, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        return first < second
-
-    def scores(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        return np.zeros((2, len(first), self.runs))
 
 
 def _agrees(table: pl.DataFrame, published: pl.DataFrame) -> bool:

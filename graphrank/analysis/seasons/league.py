@@ -47,6 +47,10 @@ class League:
         return League(self.games.where(condition), self.others.where(condition), self.rules)
 
     @cached_property
+    def nodes(self) -> Ints:
+        return self.games.competitors["node"].to_numpy().astype(np.int64)
+
+    @cached_property
     def groups(self) -> Groups:
         def numbered(*columns: str) -> Ints:
             numbers = self.games.competitors.select(pl.struct(*POOL, *columns).rank("dense") - 1)

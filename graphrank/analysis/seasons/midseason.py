@@ -13,9 +13,10 @@ from graphrank.analysis.seasons.guesses import POSTSEASON, is_double_round_robin
 from graphrank.analysis.seasons.league import leagues
 from graphrank.analysis.seasons.playing_out import MOST_TEAMS, Season
 from graphrank.analysis.uncertainty.beliefs import posterior_of
+from graphrank.analysis.uncertainty.scorelines import WITHOUT_RESULT
 from graphrank.core.choosing import locate, locate_pairs, one_season
 from graphrank.core.errors import Answer, InputError, Undecided
-from graphrank.core.games import COUNTS, FIXTURES, Games, conform
+from graphrank.core.games import COUNTS, ENDS, FIXTURES, Games, conform, winner_first
 from graphrank.core.graph import Graph
 from graphrank.core.interface import option
 from graphrank.core.narrowing import in_pools, narrow, pools_of, select_pools
@@ -64,10 +65,8 @@ def seasons_of(
                 f"{pool} has {size:,} teams, and a season to play out may have "
                 f"{MOST_TEAMS:,}. Choose a {option('conference')}."
             )
-        has_ended = any(
-            f.filter(POSTSEASON).height for f in (own.others.table, own.others.fixtures)
-        )
-        left = _remaining(own.games, own.rules, has_ended=has_ended and schedule is None)
+        later = (f.filter(POSTSEASON).height for f in (own.others.table, own.others.fixtures))
+        left = _remaining(own.games, own.rules, has_ended=schedule is None and any(later))
         seasons.append((own, *left))
     belief = posterior_of(known, None)
     return [Season(*each, belief) for each in seasons]
@@ -77,21 +76,14 @@ def season_with(seasons: list[Season], games: Games, name: str) -> tuple[Season,
     """The pool that a team plays in, and its row there. `games` are those of `seasons_of`."""
     _, (row,), _ = locate(games, [name])
     for season in seasons:
-        if row in season.nodes:
-            return season, season.nodes.tolist().index(row)
+        if row in (nodes := season.league.nodes.tolist()):
+            return season, nodes.index(row)
     raise InputError(f"{name} has no game that counts in the table. Name another team.")
 
 
 def as_fixtures(table: pl.DataFrame) -> pl.DataFrame:
     """Played games with their results hidden, also from the order of the sides."""
-    turned = pl.col("winner") > pl.col("loser")
-    return table.select(
-        first=pl.min_horizontal("winner", "loser"),
-        second=pl.max_horizontal("winner", "loser"),
-        site=pl.when(turned).then(-pl.col("site")).otherwise("site"),
-        date="date",
-        event="event",
-    )
+    return table.select(*WITHOUT_RESULT, "date", "event").rename(winner_first)
 
 
 def _remaining(games: Games, rules: Rules, *, has_ended: bool) -> tuple[pl.DataFrame, bool]:
@@ -159,9 +151,8 @@ def _guessed_meetings(size: int, known: pl.DataFrame, listed: int, rules: Rules)
 
 def _meetings(size: int, games: pl.DataFrame) -> np.ndarray:
     """[i, j]: how often i has hosted j or, on neutral ground, was named first."""
-    first, second, site = (games[name].to_numpy() for name in ("first", "second", "site"))
     counts = np.zeros((size, size), np.int64)
-    np.add.at(counts, (np.where(site < 0, second, first), np.where(site < 0, first, second)), 1)
+    np.add.at(counts, tuple(hosts_first(games)[ENDS].to_numpy().T), 1)
     return counts
 
 

@@ -10,7 +10,7 @@ import polars as pl
 from graphrank.analysis.seasons.figures import Results
 from graphrank.analysis.seasons.league import ENDING, League
 from graphrank.analysis.seasons.places import LEVEL
-from graphrank.analysis.seasons.playoffs import Postseason, playoff_plan
+from graphrank.analysis.seasons.playoffs import play_playoffs, playoff_plan
 from graphrank.analysis.tournaments.formats import Format
 from graphrank.core.errors import InputError
 from graphrank.core.graph import Bools, Floats, Ints
@@ -46,12 +46,7 @@ class Season:
     league: League
     fixtures: pl.DataFrame  # first, second, site and date, in order of play
     is_whole: bool  # no other game will count
-    belief: Posterior
-
-    @cached_property
-    def nodes(self) -> Ints:
-        """Each team's node in `belief`."""
-        return self.league.games.competitors["node"].to_numpy().astype(np.int64)
+    belief: Posterior  # over the league's `nodes`, among others
 
     @cached_property
     def playoffs(self) -> Format | None:
@@ -63,15 +58,14 @@ class Season:
 
     def play_out(self, runs: int, random: np.random.Generator) -> Endings:
         """A team has one drifting ability in each run, so doubt about it carries through."""
-        games = self.fixtures.height + len(self.nodes)
+        league, games = self.league, self.fixtures.height + len(self.league.nodes)
         if not 1 <= runs <= MOST_GAMES_PLAYED // games:
             most = f"{MOST_GAMES_PLAYED // games:,}"
             raise InputError(f"For this season, give {option('runs')} from 1 to {most}.")
-        playoffs, league = self.playoffs, self.league
         needs_lots = LEVEL in league.table.settled_by or league.groups.division is not None
-        if self.fixtures.is_empty() and not playoffs and not needs_lots:
+        if not self.playoffs and self.fixtures.is_empty() and not needs_lots:
             runs = 1  # all would end alike
-        abilities = self.belief.draw(runs, random, self.nodes).T
+        abilities = self.belief.draw(runs, random, league.nodes).T
         # A tie on points makes each run look at the games so far too.
         work = runs * max(games, len(self.league.games) // EARLIER_GAMES_TO_ONE)
         batches = np.array_split(abilities, min(runs, 1 + work // GAMES_AT_ONCE), axis=1)
@@ -79,23 +73,22 @@ class Season:
 
         def play(batch: int) -> Endings:
             advance(1)
-            return self._ending(batches[batch], playoffs, streams[batch])
+            return self._ending(batches[batch], streams[batch])
 
         with progress("Playing out the season", len(batches)) as advance:
             parts = together(work, *(partial(play, batch) for batch in range(len(batches))))
         return Endings(*(np.concatenate(each, -1) for each in zip(*parts, strict=True)))
 
-    def _ending(
-        self, abilities: Floats, playoffs: Format | None, random: np.random.Generator
-    ) -> Endings:
-        (first, second), (step, spread) = self.sides, self._drift
+    def _ending(self, abilities: Floats, random: np.random.Generator) -> Endings:
+        league, (first, second), (step, spread) = self.league, self.sides, self._drift
         moves = spread[:, None, None] * random.standard_normal((len(spread), *abilities.shape))
         drifted = abilities + moves.cumsum(axis=0)
         gap = drifted[step, first] - drifted[step, second]
         site = self.fixtures["site"].to_numpy()[:, None]
-        sides = self.nodes[first, None], self.nodes[second, None]
+        sides = league.nodes[first, None], league.nodes[second, None]
         outcome, margin, performance = self.belief.play(*sides, site, gap, random)
-        if self._has_no_draws:
+        # Sets or overtime settle every game. A few games alone do not show that.
+        if (league.rules.scores or league.rules.worth.overtime) and league.results.outcome.all():
             outcome = np.where(outcome, outcome, random.choice([-1, 1], outcome.shape))
             margin = np.where(margin, margin, outcome)
         scores = np.fmax([margin, -margin], 0)
@@ -103,11 +96,11 @@ class Season:
             dealer, lead, sd = self._scorelines
             scores = dealer.deal(outcome, performance, lead, sd, self.belief.draw_width)
         results = self._with_details(outcome, scores, random)._replace(site=site)
-        table = self.league.table_after(results, lots=random.random(abilities.shape))
+        table = league.table_after(results, lots=random.random(abilities.shape))
         reached = np.zeros((0, *abilities.shape), bool)
-        if playoffs:
+        if self.playoffs:
             last = abilities + moves.sum(axis=0)
-            reached = Postseason(playoffs, self.league, table, self.belief, last, random).reached()
+            reached = play_playoffs(self.playoffs, league, table, self.belief, last, random)
         wins = table.tally.total("wins")
         return Endings(table.place, table.in_division, table.points, wins, outcome, reached)
 
@@ -118,7 +111,7 @@ class Season:
             return None
         (first, second), site = self.sides, self.fixtures["site"].to_numpy()
         day = self.belief.moment[0] + self._days_ahead()
-        matchups = Matchups(self.nodes[first], self.nodes[second], site, day, day)
+        matchups = Matchups(self.league.nodes[first], self.league.nodes[second], site, day, day)
         lead, _, _, sd = self.belief.outlook(matchups)
         lead += self.belief.home_wins * site
         return scoring.dealer(matchups), lead[:, None], sd[:, None]
@@ -141,14 +134,6 @@ class Season:
                 like = random.integers(low, np.maximum(high, low + 1))
                 tries.append(np.append(0, all_tries[order]).take(like + 1, mode="clip"))
         return Results(*self.sides, outcome, scores[0], scores[1], ending, tries=tries)
-
-    @cached_property
-    def _has_no_draws(self) -> bool:
-        """Sets or overtime settle every game. A few games alone do not show that."""
-        rules = self.league.rules
-        return (
-            bool(rules.scores or rules.worth.overtime) and self.league.results.outcome.all().item()
-        )
 
     @cached_property
     def _habits(self) -> tuple[float, float, Ints]:

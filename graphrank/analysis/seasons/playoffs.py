@@ -1,7 +1,5 @@
 """A league's play-offs, played on from each run's own table."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import polars as pl
 
@@ -50,39 +48,31 @@ def seats(league: League, table: Table) -> Ints:
     return np.where((table.seed >= 1) & (table.seed <= count), seat, -1)
 
 
-@dataclass
-class Postseason:
-    """A referee who plays each run's games from the abilities that decided its season."""
+def play_playoffs(
+    plan: Format,
+    league: League,
+    table: Table,
+    belief: Posterior,
+    abilities: Floats,
+    random: np.random.Generator,
+) -> Bools:
+    """By round of `plan.reached`, team and run. The abilities are those that decided its season."""
+    seat, conference, nodes = seats(league, table), league.groups.conference, league.nodes
+    team, run = np.nonzero(seat >= 0)
+    holders, runs = np.zeros((plan.entrants, seat.shape[1]), int), np.arange(seat.shape[1])
+    holders[seat[team, run], run] = team
 
-    plan: Format
-    league: League
-    table: Table
-    belief: Posterior
-    abilities: Floats
-    random: np.random.Generator
-
-    def reached(self) -> Bools:
-        """By round of `plan.reached`, team and run."""
-        seat = seats(self.league, self.table)
-        team, run = np.nonzero(seat >= 0)
-        self._holders = np.zeros((self.plan.entrants, seat.shape[1]), int)
-        self._holders[seat[team, run], run] = team
-        slots = Runs(self.plan, np.zeros((0, seat.shape[1]))).play(self).slots
-        return np.array([(slots[own, None] == seat).any(0) for own in self.plan.reached.values()])
-
-    def wins(self, match: Match, first: Ints, second: Ints) -> Bools:
-        runs, conference = np.arange(len(first)), self.league.groups.conference
-        one, other = self._holders[first, runs], self._holders[second, runs]
-        late = match.round in self.plan.rounds[::-1][: self.league.rules.hosted_by_record]
-        by_record = np.sign(self.table.points[one, runs] - self.table.points[other, runs])
+    def wins(match: Match, first: Ints, second: Ints) -> Bools:
+        one, other = holders[first, runs], holders[second, runs]
+        late = match.round in plan.rounds[::-1][: league.rules.hosted_by_record]
+        by_record = np.sign(table.points[one, runs] - table.points[other, runs])
         by_record *= late | (conference[one] != conference[other])
-        claim = np.where(by_record, by_record, self.plan.sites(first, second, 1)).astype(int)
-        nodes = self.league.games.competitors["node"].to_numpy().astype(np.int64)
-        gap, wins = self.abilities[one, runs] - self.abilities[other, runs], np.zeros(len(runs))
+        claim = np.where(by_record, by_record, plan.sites(first, second, 1)).astype(int)
+        gap, won = abilities[one, runs] - abilities[other, runs], np.zeros(len(runs))
         for site in match.series.sites:
-            win, _, loss = self.belief.chances(nodes[one], nodes[other], site * claim, gap)
-            wins += self.random.random(len(runs)) * (win + loss) < win
-        return wins >= match.series.needs[0]
+            win, _, loss = belief.chances(nodes[one], nodes[other], site * claim, gap)
+            won += random.random(len(runs)) * (win + loss) < win
+        return won >= match.series.needs[0]
 
-    def scores(self, first: Ints, second: Ints) -> Floats:
-        raise NotImplementedError("play-offs have no groups")
+    slots = Runs(plan, np.zeros((0, len(runs)))).play(wins)
+    return np.array([(slots[own, None] == seat).any(0) for own in plan.reached.values()])

@@ -17,10 +17,10 @@ from graphrank.analysis.tournaments.knockout import add_knockout, seeded
 from graphrank.analysis.tournaments.odds import Odds, odds_among
 from graphrank.analysis.tournaments.picks import Pick, likeliest
 from graphrank.analysis.tournaments.seeds import seeds_by_rules, seeds_in
-from graphrank.analysis.tournaments.starts import tournament_start
+from graphrank.analysis.tournaments.starts import found_start, given_start
 from graphrank.analysis.tournaments.under_way import enter_games
 from graphrank.core.errors import InputError
-from graphrank.core.games import POOL, Games, Pool, folded
+from graphrank.core.games import POOL, SIDES, Games, Pool, folded
 from graphrank.core.graph import Floats
 from graphrank.core.interface import option
 from graphrank.core.narrowing import pools_of
@@ -73,9 +73,8 @@ def bracket(tournaments: Sequence[Tournament], runs: int, seed: int) -> Bracket:
         parts.append(_tables(field, reached, likeliest(plan, odds)))
     chances, picks = zip(*parts, strict=True)
     # A smaller bracket lacks the first rounds of a larger one: everybody is past them.
-    widest_first = sorted(chances, key=lambda part: -part.width)
-    columns = list(dict.fromkeys(name for part in widest_first for name in part.columns))
-    stacked = pl.concat(chances, how="diagonal").select(columns)
+    widest_first = [part.clear() for part in sorted(chances, key=lambda part: -part.width)]
+    stacked = pl.concat([*widest_first, *chances], how="diagonal")
     return Bracket(stacked.with_columns(pl.col(pl.Float64).fill_null(1)), pl.concat(picks))
 
 
@@ -103,7 +102,8 @@ def set_up(
     openers = np.vstack([own[plan.openers(),] for own, plan in zip(rows, plans, strict=True)])
     rounds = max(1, *(plan.largest_group - 1 for plan in plans))
     day = timing.start or (rules.days[0] if rules.days and style == "groups" else None)
-    start = tournament_start(games, timing.event, day, entrants["row"], openers, rounds, rules)
+    start = given_start(games, timing.event, day)
+    start = start or found_start(games, entrants["row"], openers, rounds, rules)
     if timing.under_way:
         if not start:
             raise InputError(
@@ -187,15 +187,7 @@ def _tables(
     rounds = (pl.Series(name, chance) for name, chance in reached.items())
     chances = field.select("name", "seed", region, *rounds, *POOL, "id")
     title = "champion" if "champion" in reached else list(reached)[-1]
-    names, winners, losers, probability = zip(*picked, strict=True)
-    won, lost = field[list(winners)], field[list(losers)]
-    picks = won.select(
-        pl.Series("round", names),
-        pl.col("name").alias("winner"),
-        pl.col("seed").alias("winner_seed"),
-        lost["name"].alias("loser"),
-        lost["seed"].alias("loser_seed"),
-        pl.Series("probability", probability),
-        *POOL,
-    )
+    picks = pl.DataFrame(picked)
+    won, lost = (field.select(**{s: "name", f"{s}_seed": "seed"})[picks[s]] for s in SIDES)
+    picks = picks.select("round", *won, *lost, "probability", *field[POOL][picks["winner"]])
     return chances.sort(title, descending=True, maintain_order=True), picks

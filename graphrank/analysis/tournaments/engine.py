@@ -1,31 +1,24 @@
 """The one engine that plays any format, many runs at once."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import Protocol
+from collections.abc import Callable, Iterator
+from itertools import combinations
 
 import numpy as np
 from scipy.special import ndtr
 
 from graphrank.analysis.seasons.figures import Results, figure
 from graphrank.analysis.seasons.places import league_table, placed
-from graphrank.analysis.tournaments.formats import Format, Group, Match, Reseeding, Slot, Wildcards
+from graphrank.analysis.tournaments.formats import Format, Group, Match, Slot, Step, Wildcards
 from graphrank.analysis.tournaments.odds import Odds
 from graphrank.core.graph import Bools, Floats, Ints
 from graphrank.rules.keys import FIGURES
 
 SLOTS_AT_ONCE = 4_000_000
 FEWEST_RUNS_EVENED = 1_000
-
-
-class Referee(Protocol):
-    def wins(self, match: Match, first: Ints, second: Ints) -> Bools:
-        """Whether the first side wins, for the entrants who meet in each run."""
-
-    def scores(self, first: Ints, second: Ints) -> Floats:
-        """For games of a group: the two sides' scores, each by game and run."""
+# Whether the first side wins a match, for the entrants who meet in each run.
+Wins = Callable[[Match, Ints, Ints], Bools]
+# For games of a group: the two sides' scores, each by game and run.
+Scores = Callable[[Ints, Ints], Floats]
 
 
 class Runs:
@@ -40,41 +33,36 @@ class Runs:
         self.slots[list(plan.known)] = np.array([*plan.known.values()])[:, None]
         self._figures: dict[Slot, Floats] = {}  # of a group's place, to compare it with others'
 
-    def play(self, referee: Referee) -> Runs:
+    def play(self, wins: Wins, scores: Scores | None = None) -> Ints:
+        """Fill the `slots`. Only groups that have games to come need `scores`."""
         for step in self.plan.steps:
             if isinstance(step, Match):
-                first, second = self.slots[step.first], self.slots[step.second]
-                self.slots[step.winner] = np.where(referee.wins(step, first, second), first, second)
+                first, second = (self.slots[side] for side in step.sides)
+                self.slots[step.winner] = np.where(wins(step, first, second), first, second)
                 self.slots[step.loser] = first + second - self.slots[step.winner]
             elif isinstance(step, Group):
-                self.play_group(step, referee)
+                self.play_group(step, scores)
             elif self.plan.is_open(step):
-                self.reseed(step) if isinstance(step, Reseeding) else self.choose(step)
-        return self
+                self.choose(step) if isinstance(step, Wildcards) else self.reseed(step)
+        return self.slots
 
-    def reseed(self, step: Reseeding) -> None:
+    def reseed(self, step: Step) -> None:
         assert self.plan.seeds is not None
         holders = self.slots[list(step.sides)]
         order = np.lexsort([holders, self.plan.seeds[holders]], axis=0)
         self.slots[list(step.places)] = np.take_along_axis(holders, order, 0)
 
-    def play_group(self, group: Group, referee: Referee | None = None) -> None:
-        """Only a group that is over needs no referee."""
+    def play_group(self, group: Group, scores: Scores | None = None) -> None:
         members, rules = np.array(group.sides), self.plan.rules
-        place = {entrant: at for at, entrant in enumerate(group.sides)}
-        real = [(place[game.winner], place[game.loser]) for game in group.played]
-        left = np.triu(np.ones((len(members),) * 2, bool), 1)
-        for pair in real:
-            left[min(pair), max(pair)] = False
-        to_come = np.argwhere(left)
-        first, second = np.vstack([np.array(real, int).reshape(-1, 2), to_come]).T
-        figures = np.zeros((3, len(first), self.count))
+        real = [tuple(map(group.sides.index, game[:2])) for game in group.played]
+        left = set(combinations(range(len(members)), 2)) - {(min(p), max(p)) for p in real}
+        first, second = pairs = np.array([*real, *sorted(left)]).T
+        scored = np.zeros((2, len(first), self.count))
         for at, game in enumerate(group.played):
-            figures[:, at] = np.c_[[1 - game.drawn, game.winner_score, game.loser_score]]
-        if referee is not None:
-            figures[1:, len(real) :] = scores = referee.scores(*members[to_come.T])
-            figures[0, len(real) :] = np.sign(scores[0] - scores[1])
-        results = Results(first, second, figures[0].astype(np.int8), figures[1], figures[2])
+            scored[:, at] = np.c_[[game.winner_score, game.loser_score]]
+        if scores:
+            scored[:, len(real) :] = scores(*members[pairs[:, len(real) :]])
+        results = Results(first, second, np.sign(scored[0] - scored[1]).astype(np.int8), *scored)
         lost = None if self.plan.deducted is None else self.plan.deducted[members, None]
         table = league_table(len(members), [results], rules, deducted=lost, lots=self.lots[members])
 
@@ -107,21 +95,18 @@ class Runs:
 
 
 class Chance:
-    """A referee who draws the errors in the abilities once for each run, and then each game."""
+    """Runs in which the errors in the abilities are drawn once, and then each game."""
 
     def __init__(self, plan: Format, odds: Odds, count: int, random: np.random.Generator) -> None:
         self.plan, self.odds, self.count, self.random = plan, odds, count, random
         self._errors = odds.errors(count, random)
         self._runs = np.arange(count)
         self._performances: dict[Match, Floats] = {}
-
-    @cached_property
-    def runs(self) -> Runs:
-        in_groups = self.plan.entrants if self.plan.largest_group else 0
-        return Runs(self.plan, self.random.random((in_groups, self.count))).play(self)
+        lots = random.random((plan.entrants if plan.largest_group else 0, count))
+        self.slots = Runs(plan, lots).play(self.wins, self.scores)
 
     def scorelines(self) -> Iterator[tuple[Match, Ints]]:
-        """Each single game that `runs` played, with its row of `Odds.scorelines` in each run."""
+        """Each single game that was played, with its row of `Odds.scorelines` in each run."""
         for match, performance in self._performances.items():
             narrower = 1 - 2 * ndtr(-np.abs(performance) / self.odds.spread)
             yield match, self.odds.scorelines.won(narrower)
@@ -145,7 +130,7 @@ class Chance:
 
     def scores(self, first: Ints, second: Ints) -> Floats:
         cells = self.plan.sites(first, second, 1), first, second
-        low, high = (bound[cells][:, None] for bound in self._bounds)
+        low, high = (bound[cells][:, None] for bound in self.odds.draw_bounds)
         gap = self._errors[first] - self._errors[second] + self._luck(len(first), self.count)
         performance, width = gap + (low + high) / 2, (high - low) / 2
         outcome = (np.sign(performance) * (np.abs(performance) >= width)).astype(np.int8)
@@ -157,14 +142,10 @@ class Chance:
     def _luck(self, *shape: int) -> Floats:
         return np.asarray(self.random.standard_normal(shape, np.float32))
 
-    @cached_property
-    def _bounds(self) -> Sequence[Floats]:
-        return self.odds.lead_for(self.odds.win), self.odds.lead_for(self.odds.win + self.odds.draw)
-
 
 def is_opener(plan: Format, match: Match) -> bool:
     """Whether it is one game, between sides that are known."""
-    return match.first in plan.known and match.second in plan.known and not match.series.sites[1:]
+    return plan.is_ready(match) and not match.series.sites[1:]
 
 
 def simulate(plan: Format, odds: Odds, runs: int, random: np.random.Generator) -> Iterator[Chance]:
@@ -182,11 +163,11 @@ def chances_to_reach(
     counts, reported = even_shares(plan), {slot for own in plan.reached.values() for slot in own}
     for batch in simulate(plan, odds, runs, random):
         for slot in reported:
-            counts[slot] += np.bincount(batch.runs.slots[slot], minlength=plan.entrants)
+            counts[slot] += np.bincount(batch.slots[slot], minlength=plan.entrants)
     chance = counts / (runs + 1)
     for step in plan.steps:
         if isinstance(step, Match) and is_opener(plan, step):
-            sides = np.array([plan.known[step.first], plan.known[step.second]])
+            sides = np.array([plan.known[side] for side in step.sides])
             exact = odds.to_win(plan, step.series, sides, sides[::-1])
             chance[step.winner, sides], chance[step.loser, sides[::-1]] = exact, exact
     return {name: chance[own].sum(0).round(14).clip(0, 1) for name, own in plan.reached.items()}

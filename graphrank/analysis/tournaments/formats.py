@@ -4,8 +4,6 @@ A slot stands for whoever gets somewhere, such as the loser of a match or the se
 The first slots are the entrants themselves. Each step fills new slots from earlier ones.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -29,10 +27,6 @@ class Series(NamedTuple):
     # other side is, and 0 on neutral ground.
     sites: tuple[int, ...] = (0,)
 
-    @classmethod
-    def best_of(cls, games: int, site: int) -> Series:
-        return cls((games // 2 + 1,) * 2, (site,) * games)
-
 
 ONE_GAME = Series()
 
@@ -50,15 +44,10 @@ class Played(NamedTuple):
 
 class Match(NamedTuple):
     round: str
-    first: Slot
-    second: Slot
+    sides: tuple[Slot, Slot]
     winner: Slot
     loser: Slot
     series: Series
-
-    @property
-    def sides(self) -> tuple[Slot, ...]:
-        return self.first, self.second
 
     @property
     def places(self) -> tuple[Slot, ...]:
@@ -122,7 +111,7 @@ class Format:
         if first is None or second is None:
             return second if first is None else first, None
         winner, loser = self.new_slots(2)
-        self.steps.append(Match(name, first, second, winner, loser, series))
+        self.steps.append(Match(name, (first, second), winner, loser, series))
         return winner, loser
 
     def reach(self, name: str, sides: Iterable[Side]) -> None:
@@ -138,6 +127,10 @@ class Format:
         """The pairs that are sure to meet."""
         first = (step.sides for step in self.steps if max(step.sides) < self.entrants)
         return [pair for sides in first for pair in combinations(sides, 2)]
+
+    def is_ready(self, step: Step) -> bool:
+        """Whether all its sides are known."""
+        return all(side in self.known for side in step.sides)
 
     def is_open(self, step: Step) -> bool:
         """Whether it has yet to fill its places."""

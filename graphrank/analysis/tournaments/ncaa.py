@@ -86,8 +86,8 @@ def baseball(regionals: Ints, hosts: Ints) -> Format:
 def _stage(plan: Format, name: str, sides: Sequence[Side], site: int) -> tuple[Side, Side]:
     """Two play the best of three, and four a double elimination. Gives the first and second."""
     if len(sides) == 2:
-        return plan.match(name, sides[0], sides[1], Series.best_of(3, site))
-    game = Series.best_of(1, site)
+        return plan.match(name, sides[0], sides[1], Series((2, 2), (site,) * 3))
+    game = Series(sites=(site,))
     first, first_beaten = plan.match(name, sides[0], sides[1], game)
     second, second_beaten = plan.match(name, sides[2], sides[3], game)
     survivor, _ = plan.match(name, first_beaten, second_beaten, game)

@@ -61,6 +61,10 @@ class Odds:
     def lead(self) -> Floats:
         return self.lead_for(self.decided)
 
+    @cached_property
+    def draw_bounds(self) -> tuple[Floats, Floats]:
+        return self.lead_for(self.win), self.lead_for(self.win + self.draw)
+
     def lead_for(self, chance: Floats) -> Floats:
         """The lead with which a performance is above 0 this often."""
         return np.asarray(ndtri(chance.clip(SURE, 1 - SURE)) * np.hypot(1, self.doubt))

@@ -74,26 +74,24 @@ class Start(NamedTuple):
         return self.of_event & later.fill_null(True) if self.event else later.fill_null(False)
 
 
-def tournament_start(
-    games: Games,
-    event: str | None,
-    day: datetime.date | None,
-    entrants: pl.Series,
-    openers: Ints,
-    rounds: int,
-    rules: Rules,
+def found_start(
+    games: Games, entrants: pl.Series, openers: Ints, rounds: int, rules: Rules
 ) -> Start | None:
-    """The given `event` or `day`, or else where the `openers` met, each side in so many rounds.
+    """Where the `openers` met, each side in so many rounds.
 
     Failing that, it is where two entrants first met after the games that count in their table.
     """
-    if not (event or day):
-        pair = pl.min_horizontal(SIDES).cast(pl.Int64) * 2**31 + pl.max_horizontal(SIDES)
-        wanted = (openers.min(axis=1).astype(int) * 2**31 + openers.max(axis=1)).tolist()
-        season = games.table.with_columns(opener=pl.when(pair.is_in(wanted)).then(pair))
-        season = season.filter(games.selected)
-        if not (event := _named(season, entrants, len(openers))):
-            day = _unnamed(season, len(openers), rounds) or _after_the_table(games, entrants, rules)
+    pair = pl.min_horizontal(SIDES).cast(pl.Int64) * 2**31 + pl.max_horizontal(SIDES)
+    wanted = (openers.min(axis=1).astype(int) * 2**31 + openers.max(axis=1)).tolist()
+    season = games.table.with_columns(opener=pl.when(pair.is_in(wanted)).then(pair))
+    season = season.filter(games.selected)
+    if event := _named(season, entrants, len(openers)):
+        return given_start(games, event, None)
+    day = _unnamed(season, len(openers), rounds) or _after_the_table(games, entrants, rules)
+    return given_start(games, None, day)
+
+
+def given_start(games: Games, event: str | None, day: datetime.date | None) -> Start | None:
     if not event:
         return Start(None, day, pl.lit(False)) if day else None
     chosen = is_event(games, event)

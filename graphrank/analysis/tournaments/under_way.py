@@ -9,17 +9,7 @@ import numpy as np
 import polars as pl
 
 from graphrank.analysis.tournaments.engine import Runs
-from graphrank.analysis.tournaments.formats import (
-    Format,
-    Group,
-    Match,
-    Played,
-    Reseeding,
-    Series,
-    Side,
-    Slot,
-    Wildcards,
-)
+from graphrank.analysis.tournaments.formats import Format, Group, Match, Played, Step, Wildcards
 from graphrank.analysis.uncertainty.scorelines import SCORES
 from graphrank.core.errors import InputError
 from graphrank.core.games import SIDES, Games
@@ -75,9 +65,8 @@ def _enter(plan: Format, played: Sequence[Played], lots: Floats) -> list[Played]
             record.match(step)
         else:
             record.place(step)
-    alive = {
-        plan.known.get(slot) for step in plan.steps if plan.is_open(step) for slot in step.sides
-    }
+    waiting = (slot for step in plan.steps if plan.is_open(step) for slot in step.sides)
+    alive = set(map(plan.known.get, waiting))
     return [game for game in left if alive & {game.winner, game.loser}]
 
 
@@ -105,28 +94,31 @@ class _Record:
         plays_on = np.isin(np.arange(plan.entrants), [game[:2] for game in left])
         self._tables = Runs(plan, (plays_on + lots)[:, None])
 
-    def place(self, step: Group | Wildcards | Reseeding) -> None:
+    def place(self, step: Step) -> None:
         known = self.plan.known
         self.plan.steps.append(step)
-        if isinstance(step, Group) and len(step.played) == comb(len(step.sides), 2):
-            self._tables.play_group(step)
-        elif isinstance(step, Wildcards) and all(slot in known for slot in step.sides):
-            met = [[self._met(one, other) for other in step.sides] for one in step.opponents]
-            self._tables.choose(step, np.array(met, float))
-        elif isinstance(step, Reseeding) and all(slot in known for slot in step.sides):
-            self._tables.slots[list(step.sides), 0] = [known[slot] for slot in step.sides]
-            self._tables.reseed(step)
-        else:
+        has_games_left = isinstance(step, Group) and len(step.played) < comb(len(step.sides), 2)
+        if has_games_left or not self.plan.is_ready(step):
             return
+        self._tables.slots[list(step.sides), 0] = sides = [known[slot] for slot in step.sides]
+        if isinstance(step, Group):
+            self._tables.play_group(step)
+        elif isinstance(step, Wildcards):  # each goes to the opponent whose next game is against it
+            games = (self._next(None if one is None else known.get(one)) for one in step.opponents)
+            met = [np.isin(sides, game[:2] if game else ()) for game in games]
+            self._tables.choose(step, np.array(met, float))
+        else:
+            self._tables.reseed(step)
         known |= {slot: int(self._tables.slots[slot, 0]) for slot in step.places}
 
     def match(self, match: Match) -> None:
         known, (needs, sites), games = self.plan.known, match.series, []
-        if match.first in known and match.second in known:
-            sides = known[match.first], known[match.second]
+        is_series = len(sites) > 1
+        if self.plan.is_ready(match):
+            sides = [known[side] for side in match.sides]
             while min(needs) and (game := _take(self.left, *sides)):
                 games.append(game)
-                if (winner := self._winner(game, match.series)) is not None:
+                if (winner := self._winner(game, is_series=is_series)) is not None:
                     needs = needs[0] - (winner == sides[0]), needs[1] - (winner == sides[1])
                     sites = sites[1:]
             plays_on = [self._next(side) is not None for side in sides]
@@ -134,23 +126,19 @@ class _Record:
                 self._walkovers -= 1
                 needs = (0, 1) if plays_on[0] else (1, 0)
         if min(needs):
-            self.plan.steps.append(match._replace(series=Series(needs, sites)))
+            rest = match.series._replace(needs=needs, sites=sites)
+            self.plan.steps.append(match._replace(series=rest))
         else:
             known[match.winner], known[match.loser] = sides if needs[1] else sides[::-1]
             self.plan.over.append((match, games))
 
-    def _winner(self, game: Played, series: Series) -> int | None:
+    def _winner(self, game: Played, *, is_series: bool) -> int | None:
         if not game.drawn:
             return game.winner
         following = (self._next(side) for side in game[:2])
         one, other = (self._standing[each] if each else 0 for each in following)
         lead = one - other
-        return None if series.sites[1:] or not lead else game.winner if lead > 0 else game.loser
-
-    def _met(self, one: Side, other: Slot) -> bool:
-        """Whether the next game of the first slot's holder is against the second's."""
-        following = self._next(None if one is None else self.plan.known.get(one))
-        return following is not None and self.plan.known[other] in following[:2]
+        return None if is_series or not lead else game.winner if lead > 0 else game.loser
 
     def _next(self, entrant: int | None) -> Played | None:
         return next((game for game in self.left if entrant in game[:2]), None)

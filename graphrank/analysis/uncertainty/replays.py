@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from graphrank.analysis.uncertainty.beliefs import STRENGTH, Belief
-from graphrank.analysis.uncertainty.scorelines import Scorelines
+from graphrank.analysis.uncertainty.scorelines import WITHOUT_RESULT, Scorelines
 from graphrank.core.errors import MethodError
 from graphrank.core.games import TABLE, Games, conform
 from graphrank.core.graph import Floats, Graph
@@ -23,19 +23,10 @@ class Replay:
 
     def __init__(self, graph: Graph, home: float, noise: float) -> None:
         assert graph.games is not None
-        table, in_order = graph.games.table, pl.col("winner") < pl.col("loser")
-        fixtures = table.select(
-            "date",
-            "weight",
-            "event",
-            "round",
-            winner=pl.min_horizontal("winner", "loser"),
-            loser=pl.max_horizontal("winner", "loser"),
-            site=pl.when(in_order).then("site").otherwise(-pl.col("site")),
-        )
+        fixtures = graph.games.table.select("date", "weight", "event", "round", *WITHOUT_RESULT)
         # Outside rankings are left behind, as they know the real results.
         self.games = Games(graph.games.competitors, conform(fixtures.sort(pl.all()), TABLE))
-        self.scorelines, self.home, self.noise = Scorelines(table), home, noise
+        self.scorelines, self.home, self.noise = Scorelines(graph.games.table), home, noise
 
     def play(self, ability: Floats, random: np.random.Generator) -> Graph:
         """New results. The real scorelines are dealt out again, the widest to the biggest leads."""

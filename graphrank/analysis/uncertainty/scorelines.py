@@ -19,6 +19,12 @@ SCORES = (
     pl.when(_IS_SHOWN).then("winner_score").otherwise(1.0 - pl.col("drawn")),
     pl.when(_IS_SHOWN).then("loser_score").otherwise(0.0),
 )
+# A game's sides and site, in an order that does not give its result away.
+WITHOUT_RESULT = (
+    pl.min_horizontal(SIDES).alias("winner"),
+    pl.max_horizontal(SIDES).alias("loser"),
+    pl.when(pl.col("winner") < pl.col("loser")).then("site").otherwise(-pl.col("site")),
+)
 
 
 class Scorelines:

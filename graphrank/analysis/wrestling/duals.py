@@ -17,7 +17,6 @@ from graphrank.analysis.wrestling.squads import STRINGS, Squads
 from graphrank.core.games import POOL
 from graphrank.core.graph import Floats, Ints
 from graphrank.core.results import Result
-from graphrank.ratings.strength.posterior import Posterior
 
 RUNS = 100_000
 MOST_OPPONENTS = 200
@@ -39,9 +38,9 @@ class Dual(Result):
 class Mat:
     """Forecasts bouts and duals among one season's wrestlers, from the posterior of `strength`."""
 
-    def __init__(self, squads: Squads, posterior: Posterior | None = None) -> None:
+    def __init__(self, squads: Squads) -> None:
         self.squads, games = squads, squads.games
-        self.posterior = belief = posterior or posterior_of(games, None)
+        self.posterior = belief = posterior_of(games, None)
         spread = performance_spread(belief, games)
         wins = grades(Scorelines.lately(games).table.filter(~pl.col("drawn")))
         narrower = np.cumsum(np.bincount(wins, minlength=len(IN_DUAL)))[:-1] / len(wins)
@@ -123,10 +122,9 @@ class Mat:
             chances[rival] = 0
             points += chances @ POINTS
         points /= np.maximum(1, len(rivals) - np.isin(np.arange(len(cards)), rivals))[:, None]
-        margin = points[:, 0] - points[:, 1]
-        table = pl.DataFrame(
-            {"name": schools, "margin": margin, "scored": points[:, 0], "conceded": points[:, 1]}
-        )
+        margin = pl.Series("margin", points[:, 0] - points[:, 1])
+        table = pl.DataFrame(points, ["scored", "conceded"], orient="row")
+        table = table.select(schools.alias("name"), margin, pl.all())
         rank = pl.col("margin").round(9).rank("min", descending=True).cast(pl.Int64)
         ranked = table.select(rank.alias("rank"), pl.all(), weights=filled)
         return self._pooled(ranked.sort("rank", "name"))

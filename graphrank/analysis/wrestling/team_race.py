@@ -78,12 +78,12 @@ def _points(
     # A walkover has no bout, and scores as a forfeit.
     over = [(match, real[own[-1].row] if own else scoring.FALL) for match, own in plan.over]
     for batch in simulate(plan, odds, runs, random):
-        slots, run = batch.runs.slots, np.arange(batch.count)
+        slots, run = batch.slots, np.arange(batch.count)
         advancement, placement, bonus = points = np.zeros((len(PARTS), plan.entrants, batch.count))
         played = ((match, dealt[scoreline]) for match, scoreline in batch.scorelines())
         for match, grade in chain(over, played):
-            winner = slots[match.winner]
-            for_byes = np.where(winner == slots[match.first], byes[match.first], byes[match.second])
+            winner, (first, second) = slots[match.winner], match.sides
+            for_byes = np.where(winner == slots[first], byes[first], byes[second])
             advancement[winner, run] += ADVANCEMENT.get(match.round, 0) + for_byes
             bonus[winner, run] += scoring.BONUS[grade]
         for placed, worth in zip(plan.placings, scoring.PLACEMENT, strict=True):

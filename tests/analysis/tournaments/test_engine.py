@@ -43,7 +43,7 @@ def chances_of(plan, odds, runs=20_000):
 
 def bouts_of(batch):
     """The round of each game, and its winner and its loser in each run."""
-    slots = batch.runs.slots
+    slots = batch.slots
     return [(match.round, *slots[list(match.places)]) for match, _ in batch.scorelines()]
 
 
@@ -160,7 +160,7 @@ def test_when_seeds_hold_the_top_eight_wrestlers_place_in_order():
     assert bouts["consolation_2"][0] == (15, 17)
     assert bouts["consolation_semifinal"] == [(3, 5), (4, 6)]
     (batch,) = simulate(plan, odds, 3, np.random.default_rng(0))
-    assert batch.runs.slots[plan.placings].T.tolist() == [list(range(8))] * 3
+    assert batch.slots[plan.placings].T.tolist() == [list(range(8))] * 3
     in_last_run = [(name, winner[2] + 1, loser[2] + 1) for name, winner, loser in bouts_of(batch)]
     assert in_last_run == [(name, *pair) for name, pairs in bouts.items() for pair in pairs]
     assert len(in_last_run) == 64
@@ -260,7 +260,7 @@ def test_any_start_of_a_real_run_can_be_entered(style, size, seed, data):
 
     odds, plan = odds_of(random_chances(size, seed)), new_plan()
     (batch,) = simulate(new_plan(), odds, 1, np.random.default_rng(seed))
-    (champion,) = batch.runs.slots[batch.plan.placings[0]]
+    (champion,) = batch.slots[batch.plan.placings[0]]
     games = played(*((winner[0], loser[0]) for _, winner, loser in bouts_of(batch)))
     count = data.draw(st.integers(0, len(games)))
     assert enter(plan, games[:count]) == []
