@@ -1,15 +1,12 @@
 """Games as one side sees them, and those that tie two competitors together."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
-import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
 from graphrank.core.games import SITES
-from graphrank.core.graph import Graph
+from graphrank.core.sparse import square
 from graphrank.ratings.pools import RatedPool
 
 MEETING, COMMON_OPPONENT, CHAIN, CHAIN_BACK = "meeting", "common opponent", "chain", "chain back"
@@ -61,8 +58,8 @@ def between(rated: RatedPool, first: int, second: int) -> pl.DataFrame:
             nulls_last=True,
             maintain_order=True,
         ),
-        CHAIN: _wins_along(rated, _shortest_chain(rated.graph, first, second)),
-        CHAIN_BACK: _wins_along(rated, _shortest_chain(rated.graph, second, first)),
+        CHAIN: _chain_of_wins(rated, first, second),
+        CHAIN_BACK: _chain_of_wins(rated, second, first),
     }
     return pl.concat(
         part.select(pl.lit(kind).alias("evidence"), pl.exclude("game", "node", "opponent_node"))
@@ -70,21 +67,14 @@ def between(rated: RatedPool, first: int, second: int) -> pl.DataFrame:
     )
 
 
-def _shortest_chain(graph: Graph, start: int, end: int) -> list[int]:
-    """Nodes from `start` to `end`, each of which beat the next; empty if there are none."""
-    decided = ~graph.drawn
-    edges = graph.winner[decided], graph.loser[decided]
-    beat = csr_array((graph.weight[decided], edges), shape=(graph.size, graph.size))
-    _, previous = breadth_first_order(beat, start)
+def _chain_of_wins(rated: RatedPool, start: int, end: int) -> pl.DataFrame:
+    """The latest win for each step of a shortest chain from `start` to `end`, if there is one."""
+    graph, decided = rated.graph, ~rated.graph.drawn
+    beat = square(graph.size, graph.winner[decided], graph.loser[decided], graph.weight[decided])
+    _, previous = breadth_first_order(beat.tocsr(), start)
     chain = [end]
-    while previous[chain[-1]] >= 0:
-        chain.append(int(previous[chain[-1]]))
-    return chain[::-1] if chain[-1] == start else []
-
-
-def _wins_along(rated: RatedPool, chain: Sequence[int]) -> pl.DataFrame:
-    """The latest win for each step of the chain."""
-    pairs = np.array(list(pairwise(chain)), np.int32).reshape(-1, 2)
-    steps = pl.DataFrame(pairs, schema=["node", "opponent_node"], orient="row")
+    while previous[chain[0]] >= 0:
+        chain.insert(0, int(previous[chain[0]]))
+    steps = pl.DataFrame({"node": chain[:-1], "opponent_node": chain[1:]}).cast(pl.Int32)
     wins = from_each_side(rated, chain).filter(result="W").unique(steps.columns, keep="last")
     return steps.join(wins, steps.columns, maintain_order="left").select(wins.columns)

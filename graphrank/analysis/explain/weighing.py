@@ -67,12 +67,10 @@ def _estimated(games: Games, spec: Spec, places: Ints) -> Iterator[Floats]:
     belief = posterior(Graph.of(games), **settings)
     for place, scores in zip(places, belief.without(places), strict=True):
         if spec.method.name == "resume":
-            rest = Graph.of(
-                replace(games, table=games.table.filter(np.arange(len(games)) != place))
-            )
-            yield resume_by(rest, replace(own_rating(belief), scores=scores), reference).scores
-        else:
-            yield scores
+            rest = replace(games, table=games.table.filter(np.arange(len(games)) != place))
+            strength = replace(own_rating(belief), scores=scores)
+            scores = resume_by(Graph.of(rest), strength, reference).scores
+        yield scores
 
 
 def _work_of_estimate(games: Games, spec: Spec, rated: RatedPool) -> int:

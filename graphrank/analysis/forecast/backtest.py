@@ -1,15 +1,13 @@
 """Judging methods on games that they had not seen."""
 
-import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 import polars as pl
 
-from graphrank.analysis.forecast.chances import chance_if_decided, described
+from graphrank.analysis.forecast.chances import IF_DECIDED, described
 from graphrank.analysis.forecast.events import event_starts, is_event
 from graphrank.analysis.forecast.from_odds import from_odds, has_all_odds, only_with_odds
 from graphrank.analysis.forecast.scores import EXPECTED, forecast_and_scores
@@ -19,14 +17,13 @@ from graphrank.core.graph import Floats, Ints
 from graphrank.core.interface import option
 from graphrank.core.narrowing import as_date, pools_of, select_pools
 from graphrank.core.notes import warn
+from graphrank.core.options import Day
 from graphrank.core.parallel import run_all
 from graphrank.ratings.market import MARKET
 from graphrank.ratings.matchups import Matchups
 from graphrank.ratings.outside import lists_of
 from graphrank.ratings.spec import Spec, parse_method
 from graphrank.ratings.strength.scoring import Scoring
-
-Day: TypeAlias = str | datetime.date | None
 
 
 def backtest_games(
@@ -66,18 +63,12 @@ def _stretches(games: Games, spec: Spec) -> Iterator[Games]:
         yield games
         return
     season = games.competitors["season"].gather(games.table["winner"])
-    stretch = (
-        pl.when(season == "").then(pl.col("cutoff").dt.year().cast(pl.String)).otherwise(season)
-    )
-    stretches = games.table.select(
-        pl.when(pl.col("cutoff").is_not_null()).then(stretch)
-    ).to_series()
-    for name in stretches.drop_nulls().unique(maintain_order=True):
-        own = replace(
-            games, table=games.table.with_columns(cutoff=pl.when(stretches == name).then("cutoff"))
-        )
-        asked = own.among(own.table.drop_nulls("cutoff")["winner"].unique().sort().to_numpy())
-        yield select_pools(own, pools_of(asked), spec.history)
+    cutoff = games.table["cutoff"]
+    stretch = season.zip_with(season != "", cutoff.dt.year().cast(pl.String))
+    for name in stretch.filter(cutoff.is_not_null()).unique(maintain_order=True):
+        table = games.table.with_columns(cutoff=pl.when(stretch == name).then(cutoff))
+        asked = games.among(table.drop_nulls("cutoff")["winner"].unique().sort().to_numpy())
+        yield select_pools(replace(games, table=table), pools_of(asked), spec.history)
 
 
 def dated_rankings(games: Games, specs: Sequence[Spec]) -> Games:
@@ -148,22 +139,19 @@ def _predict(judges_scores: bool, task: tuple[Games, Spec]) -> pl.DataFrame:
         result, further = from_odds(games, asked["sign"].to_numpy() > 0), pl.DataFrame()
     else:
         unmarked = replace(games, table=games.table.drop("cutoff", "row"))
-        result, further = forecast_and_scores(
-            unmarked, spec, matchups, judged if judges_scores else None
-        )
-    chance = further.get_column(
-        "score_chance", default=pl.Series(dtype=pl.Float64).clear(len(asked))
-    )
+        ask = judged if judges_scores else None
+        result, further = forecast_and_scores(unmarked, spec, matchups, ask)
+    unscored = pl.Series("score_chance", dtype=pl.Float64).clear(len(asked))
     return described(games, matchups, result, pl.DataFrame()).select(
         pl.lit(spec.text).alias("method"),
         *POOL,
         asked["date"],
         asked["event"],
         pl.exclude(*POOL, "first_id", "second_id"),
-        pl.Series("probability", chance_if_decided(result)),
+        IF_DECIDED.alias("probability"),
         *asked.select(outcome=(lead + 1) / 2, actual_margin=pl.col("margin") * pl.col("sign")),
         "first_id",
         "second_id",
-        chance.alias("score_chance"),
+        further.get_column("score_chance", default=unscored),
         asked["row"],
     )

@@ -7,12 +7,13 @@ import polars as pl
 
 from graphrank.analysis.forecast.from_ratings import from_ratings
 from graphrank.core.games import COUNTS, POOL, SIDES, SITES, Games
-from graphrank.core.graph import Bools, Floats, Graph, Ints
+from graphrank.core.graph import Bools, Graph, Ints
 from graphrank.core.players import PLAYERS, player_components
 from graphrank.ratings.matchups import Forecast, Matchups
 from graphrank.ratings.spec import Spec
 
 EVEN = 1e-12
+IF_DECIDED = pl.col("win") / (1 - pl.col("draw"))  # the chance to win, in a row of `described`
 
 
 def forecast(games: Games, spec: Spec, matchups: Matchups) -> Forecast:
@@ -32,10 +33,6 @@ def seasons_needed(spec: Spec) -> int:
     return max(10 if spec.systems else 1, spec.history)
 
 
-def chance_if_decided(forecast: Forecast) -> Floats:
-    return forecast.win / (1 - forecast.draw)
-
-
 def described(
     games: Games, matchups: Matchups, forecast: Forecast, further: pl.DataFrame
 ) -> pl.DataFrame:
@@ -50,7 +47,7 @@ def described(
         loss=1 - forecast.win - forecast.draw,
         margin=pl.Series(forecast.margin, nan_to_null=True),
         **further.to_dict(),
-        known=forecast.known & (np.abs(chance_if_decided(forecast) - 0.5) > EVEN),
+        known=forecast.known & (np.abs(forecast.win / (1 - forecast.draw) - 0.5) > EVEN),
         **{part: part for part in POOL},
         first_id=first["id"],
         second_id=second["id"],

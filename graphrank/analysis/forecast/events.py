@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from graphrank.core.choosing import SEASON
 from graphrank.core.errors import InputError, did_you_mean
 from graphrank.core.games import Games, folded
 from graphrank.core.interface import option
@@ -39,20 +40,9 @@ def is_event(games: Games, name: str) -> pl.Expr:
 
 def event_starts(games: Games, chosen: pl.Expr) -> pl.Series:
     """For each game of the event, its first day in that season, over all divisions; else null."""
-    seasons = games.competitors.select("competition", "season")[games.table["winner"]]
-    own = (
-        games.table.select(day=pl.when(chosen).then("date"))
-        .hstack(seasons)
-        .with_row_index("row")
-        .sort("day")
-    )
-    pause = pl.col("day").diff().dt.total_days().over(seasons.columns) > DAYS_BETWEEN_EDITIONS
-    edition = (pause & (pl.col("season") == "")).fill_null(False)
-    return (
-        own.with_columns(edition=edition)
-        .with_columns(pl.col("edition").cum_sum().over(seasons.columns))
-        .with_columns(start=pl.col("day").min().over(*seasons.columns, "edition"))
-        .sort("row")
-        .select(pl.when(pl.col("day").is_not_null()).then("start"))
-        .to_series()
-    )
+    own = games.competitors.select(SEASON)[games.table["winner"]]
+    own = own.hstack(games.table.select(day=pl.when(chosen).then("date")))
+    day = pl.col("day")
+    is_new = (day.diff().dt.total_days() > DAYS_BETWEEN_EDITIONS) & (pl.col("season") == "")
+    own = own.with_columns(edition=is_new.fill_null(False).cum_sum().over(SEASON, order_by=day))
+    return own.select(pl.when(day.is_not_null()).then(day.min().over(*SEASON, "edition")))["day"]

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from graphrank.analysis.forecast.backtest import Day, dated_rankings, mark_cutoffs
+from graphrank.analysis.forecast.backtest import dated_rankings, mark_cutoffs
 from graphrank.analysis.forecast.events import event_starts, is_event
 from graphrank.core.choosing import rows_listed
 from graphrank.core.games import POOL, SIDES, Games, Pool
 from graphrank.core.graph import Ints
 from graphrank.core.narrowing import in_pools, narrow, select_pools
+from graphrank.core.options import Day
 from graphrank.ratings.market import MARKET
 from graphrank.ratings.outside import NoList
 from graphrank.ratings.pools import rate_pools

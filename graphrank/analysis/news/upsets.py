@@ -8,7 +8,7 @@ import polars as pl
 
 from graphrank.analysis.forecast.backtest import backtest_games, mark_cutoffs
 from graphrank.analysis.forecast.from_odds import only_with_odds
-from graphrank.core.games import COUNTS, POOL, SIDES, SITES, Games
+from graphrank.core.games import COUNTS, POOL, SIDES, Games
 from graphrank.core.graph import Bools
 from graphrank.core.notes import held_back
 from graphrank.ratings.market import MARKET
@@ -29,25 +29,16 @@ def upsets(
         with held_back():  # the backtest has said which games have odds
             marked = only_with_odds(marked)
     played = marked.table.drop_nulls("cutoff")
-    ranked = games.competitors.join(before, KEY, "left", maintain_order="left")
+    was = games.competitors.join(before, KEY, "left", maintain_order="left")["was"]
     is_listed = _is_listed(games, listed)[played[SIDES].to_numpy()].any(axis=1)
-    for side in SIDES:
-        named = ranked.select(**{side: "name", f"{side}_rank": "was", f"{side}_id": "id"})
-        forecasts = forecasts.with_columns(named[played[side]])
-    first_won = pl.col("outcome") == 1
-    return (
-        forecasts.with_columns(
-            *played.select("winner_score", "loser_score", "result"),
-            site=played["site"].replace_strict(SITES, return_dtype=pl.String),
-            chance=pl.when(first_won).then("win").otherwise("loss"),
-            against=pl.when(first_won).then("loss").otherwise("win"),
-        )
-        .filter("known", ~played["drawn"], pl.col("chance") < pl.col("against"), is_listed)
-        .sort(*POOL, "chance", "date", "winner_id", "loser_id")
-        .select(
-            *("date", "winner", "loser", "chance", "winner_score", "loser_score", "result", "site"),
-            *("winner_rank", "loser_rank", *POOL, "winner_id", "loser_id"),
-        )
+    win, loss = forecasts["win", "loss"].to_numpy().T
+    chance, against = np.where(forecasts["outcome"] == 1, [win, loss], [loss, win])
+    wins = replace(games, table=played).to_frame()
+    wins = wins.with_columns(chance=chance, **{f"{s}_rank": was.gather(played[s]) for s in SIDES})
+    wins = wins.filter(forecasts["known"], ~played["drawn"], chance < against, is_listed)
+    return wins.sort(*POOL, "chance", "date", "winner_id", "loser_id").select(
+        *("date", "winner", "loser", "chance", "winner_score", "loser_score", "result", "site"),
+        *("winner_rank", "loser_rank", *POOL, "winner_id", "loser_id"),
     )
 
 

@@ -15,7 +15,7 @@ from graphrank.analysis.seasons.places import DIGITS, LEVEL, Table, league_table
 from graphrank.analysis.seasons.playing_out import Endings, Season
 from graphrank.analysis.tournaments.engine import even_shares
 from graphrank.core.errors import InputError
-from graphrank.core.games import POOL
+from graphrank.core.games import ENDS, POOL
 from graphrank.core.graph import Bools, Floats, Ints
 
 FIGURES = ["name", "points", "expected_points", "points_low", "points_high", "expected_wins"]
@@ -105,9 +105,7 @@ def at_stake(season: Season, endings: Endings, team: int) -> pl.DataFrame:
     _, firsts = np.unique(np.column_stack(season.sides), return_index=True)
     coming = np.unique(firsts // 2)
     names, fixtures = season.league.games.competitors["name"], season.fixtures[coming]
-    games = fixtures.with_columns(
-        names.gather(fixtures[side]).alias(side) for side in ("first", "second")
-    ).select("date", "first", "second")
+    games = fixtures.select("date", **{end: names.gather(fixtures[end]) for end in ENDS})
     parts = []
     for name, zone in zones_of(season, endings).items():
         inside = zone.held[team].astype(float)

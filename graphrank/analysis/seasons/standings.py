@@ -17,7 +17,6 @@ COLUMNS += ["group", "group_rank", "id"]
 def standings(league: League) -> pl.DataFrame:
     """A row for each competitor, in order of place."""
     table, rules, conference = league.table, league.rules, league.groups.conference
-    scores = pl.DataFrame({name: table.tally.total(name)[:, 0] for name in ("scored", "conceded")})
     place, seeds = pl.col("rank"), len(rules.playoffs.seeds) if rules.playoffs else 0
     from_last = place - pl.len().over("together").cast(pl.Int64) - 1
     zones = [
@@ -25,29 +24,23 @@ def standings(league: League) -> pl.DataFrame:
         for name, own in rules.zones.items()
     ]
     has_scores = pl.col("has_scores").any().over("season")
-    return (
-        _records(league.games)
-        .hstack(scores)
-        .with_columns(pl.when(has_scores).then(pl.col("scored", "conceded")))
-        .with_columns(
-            rank=table.place[:, 0],
-            difference=pl.col("scored") - pl.col("conceded"),
-            points=table.points[:, 0],
-            deducted=pl.col("deducted").replace(0, None),
-            tiebreak=pl.Series(table.settled_by.tolist(), dtype=pl.String),
-            seed=table.seed[:, 0],
-            group_rank=pl.when(pl.col("group").is_not_null()).then(
-                pl.Series(table.in_division[:, 0])
-            ),
-            together=conference,
-        )
-        .with_columns(
-            zone=pl.coalesce(*zones, pl.lit(None, pl.String)),
-            seed=pl.when(pl.col("seed").is_between(1, seeds)).then("seed"),
-        )
-        .sort("together", "rank", "name", "id")
-        .select(COLUMNS)
+    scored, conceded = (
+        pl.when(has_scores).then(table.tally.total(name)[:, 0]) for name in ("scored", "conceded")
     )
+    seed, in_division = pl.Series(table.seed[:, 0]), table.in_division[:, 0]
+    teams = _records(league.games).with_columns(rank=table.place[:, 0], together=conference)
+    teams = teams.with_columns(
+        scored=scored,
+        conceded=conceded,
+        difference=scored - conceded,
+        points=table.points[:, 0],
+        deducted=pl.col("deducted").replace(0, None),
+        tiebreak=pl.Series(table.settled_by.tolist(), dtype=pl.String),
+        zone=pl.coalesce(*zones, pl.lit(None, pl.String)),
+        seed=pl.when(seed.is_between(1, seeds)).then(seed),
+        group_rank=pl.when(pl.col("group").is_not_null()).then(in_division),
+    )
+    return teams.sort("together", "rank", "name", "id").select(COLUMNS)
 
 
 def _records(games: Games) -> pl.DataFrame:

@@ -3,14 +3,14 @@
 import numpy as np
 import polars as pl
 
-from graphrank.analysis.forecast.chances import seasons_needed
+from graphrank.analysis.forecast.chances import IF_DECIDED, seasons_needed
 from graphrank.analysis.forecast.fixtures import foresee
 from graphrank.analysis.tournaments.starts import regular_season
 from graphrank.core.choosing import rows_listed
 from graphrank.core.errors import InputError
 from graphrank.core.games import Games
 from graphrank.core.interface import option
-from graphrank.core.narrowing import narrow, pools_of
+from graphrank.core.narrowing import narrow, pools_of, seasons_in_order
 from graphrank.core.notes import warn
 from graphrank.ratings.spec import Spec
 
@@ -19,17 +19,13 @@ MOST_TEAMS = 2_000
 
 def submission(games: Games, spec: Spec, pairs: pl.DataFrame, *, by_calendar: bool) -> pl.DataFrame:
     """Each pair's `ID` and `Pred`, forecast from the regular part of its season."""
-    wanted = set(pairs["season"])
-    seasons = dict.fromkeys(
-        pool[:2] for pool in pools_of(games, selected=True) if pool.season in wanted
-    )
+    seasons, wanted = seasons_in_order(pools_of(games, selected=True)), set(pairs["season"])
     forecasts = [pl.DataFrame(schema={"ID": pl.String, "Pred": pl.Float64})]
-    for competition, season in seasons:
+    for competition, season in (each for each in seasons if each[1] in wanted):
         own = narrow(games, {"competition": competition, "season": season}, seasons_needed(spec))
         own = regular_season(own, by_calendar=by_calendar)
         if (asked := _as_fixtures(own, pairs.filter(season=season))).height:
-            chance = pl.col("win") / (1 - pl.col("draw"))
-            forecasts.append(foresee(own, spec, asked).select(asked["ID"], Pred=chance))
+            forecasts.append(foresee(own, spec, asked).select(asked["ID"], Pred=IF_DECIDED))
     rows = pairs.select("ID").join(
         pl.concat(forecasts).unique("ID", keep="last"), "ID", "left", maintain_order="left"
     )

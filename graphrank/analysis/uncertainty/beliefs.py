@@ -26,6 +26,7 @@ from graphrank.ratings.table import METHODS
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+Question = Callable[["Belief", Graph, Task], Result]  # of one pool
 STRENGTH = METHODS["strength"]
 MANY_POOLS = 32  # in one season, beyond which they share work that each would otherwise repeat
 SHARED_DRAWS = 1_024
@@ -83,32 +84,26 @@ def posterior_of(games: Games, spec: Spec | None) -> Posterior:
 
 
 def with_beliefs(
-    function: Callable[[Belief, Graph, Task], Result],
-    games: Games,
-    spec: Spec | None,
-    tasks: Sequence[Task],
-    label: str,
+    ask: Question[Task, Result], games: Games, spec: Spec | None, tasks: Sequence[Task], label: str
 ) -> list[Result]:
-    """`function` of each selected pool's belief, graph and task. A season is fitted only once."""
+    """`ask` with each selected pool's belief, graph and task. A season is fitted only once."""
     waiting = iter(tasks)
     seasons = [
         (window, [*islice(waiting, len(pools_of(window, selected=True)))])
         for window in by_season(in_play(games), STRENGTH.history)
     ]
-    done = run_all(partial(_in_season, function, spec), seasons, label)
+    done = run_all(partial(_in_season, ask, spec), seasons, label)
     return [result for results in done for result in results]
 
 
 def _in_season(
-    function: Callable[[Belief, Graph, Task], Result],
-    spec: Spec | None,
-    season: tuple[Games, list[Task]],
+    ask: Question[Task, Result], spec: Spec | None, season: tuple[Games, list[Task]]
 ) -> list[Result]:
     window, tasks = season
     found = posterior_of(window, spec)
     wanted = int(window.competitors["selected"].sum())
     return [
-        function(Belief(found, window, np.arange(rows.start, rows.stop), wanted), graph, task)
+        ask(Belief(found, window, np.arange(rows.start, rows.stop), wanted), graph, task)
         for (_, rows, graph), task in zip(pool_graphs(window), tasks, strict=True)
     ]
 
