@@ -209,7 +209,8 @@ def browse(
     if database.browser_url is None:
         return browser.link(entry.filled(values), database.uri, database.username, database.name)
     own = {name: value for name, value in values.items() if value != entry.parameters[name].default}
-    return browser.view_link(view, own, database.uri, database.username, database.browser_url)
+    url = f"{database.browser_url}/browser/"  # which knows the views, so we only name one
+    return browser.address(url, database.uri, database.username, {"draw": view, **own})
 
 
 def sign_in_advice() -> str:

@@ -19,7 +19,6 @@ from graphrank.api.sources import Keywords, RuledKeywords, Source, gather, ruled
 from graphrank.core.choosing import one_season
 from graphrank.core.errors import InputError, UsageError
 from graphrank.core.file_names import is_file_name
-from graphrank.core.games import Games
 from graphrank.core.interface import option
 from graphrank.core.narrowing import as_date, pools_of
 from graphrank.core.options import Count, Day, MethodName, Option, Positive
@@ -123,18 +122,15 @@ def bracket(
     games = ruled(source, keywords, history=history)
     games = one_season(games, history, listed["season"].drop_nulls())
     if listed.is_empty() and keywords.get("conference") is not None:
-        _refuse_seeds_on_part(games)
+        pools = pools_of(games, selected=True)
+        if any(listed_conferences(games, *pool[:2]) for pool in pools):
+            raise InputError(
+                "The rules seed on the games of all their conferences. Leave out "
+                f"{option('conference')}, or give {option('seeds')}."
+            )
     tournaments = brackets.set_up(games, listed, spec, options, timing)
     played = brackets.bracket(tournaments, runs, seed)
     return replace(played, teams=team_race(games, tournaments, runs, seed)).told_by(describe_tables)
-
-
-def _refuse_seeds_on_part(games: Games) -> None:
-    if any(listed_conferences(games, *pool[:2]) for pool in pools_of(games, selected=True)):
-        raise InputError(
-            "The rules seed on the games of all their conferences. Leave out "
-            f"{option('conference')}, or give {option('seeds')}."
-        )
 
 
 def select(

@@ -10,27 +10,22 @@ HOSTED_BROWSER = "https://browser.neo4j.io/"  # for Aura, which serves no Browse
 def link(cypher: str, uri: str, username: str, database: str | None) -> str:
     """The address of another server's Browser, with the query in it."""
     arguments = {**({"db": database} if database else {}), "cmd": "edit", "arg": cypher}
-    return _address(_browser_beside(uri), uri, username, arguments)
+    return address(_browser_beside(uri), uri, username, arguments)
 
 
-def view_link(view: str, values: Mapping[str, object], uri: str, username: str, url: str) -> str:
-    """The private server's Browser knows the views, so this only names one."""
-    return _address(f"{url}/browser/", uri, username, {"draw": view, **values})
-
-
-def _address(browser: str, uri: str, username: str, arguments: Mapping[str, object]) -> str:
-    scheme, _, address = uri.partition("://")
-    every = {"dbms": f"{scheme}://{username}@{address.partition('?')[0]}", **arguments}
+def address(browser: str, uri: str, username: str, arguments: Mapping[str, object]) -> str:
+    scheme, _, server = uri.partition("://")
+    every = {"dbms": f"{scheme}://{username}@{server.partition('?')[0]}", **arguments}
     return f"{browser}?{urlencode(every, safe=':/@', quote_via=quote)}"
 
 
 def _browser_beside(uri: str) -> str:
     if chosen := os.environ.get("GRAPHRANK_BROWSER_URL"):
         return chosen
-    address = urlsplit(uri)
-    host = address.hostname or ""
+    parts = urlsplit(uri)
+    host = parts.hostname or ""
     if host.endswith(".neo4j.io"):
         return HOSTED_BROWSER
     host = f"[{host}]" if ":" in host else host
-    secure = "+s" in address.scheme
+    secure = "+s" in parts.scheme
     return f"https://{host}:7473/browser/" if secure else f"http://{host}:7474/browser/"

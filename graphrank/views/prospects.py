@@ -1,6 +1,7 @@
 """Chances and a season's odds as people read them."""
 
 import re
+from typing import Any
 
 import polars as pl
 
@@ -12,20 +13,17 @@ CHANCES = re.compile(r"(bonus_)?(win|loss)|tie|chance|title|.*_starts")
 
 def in_words(prospects: pl.DataFrame) -> pl.DataFrame:
     """With each zone's chance in per cent, or as "clinched" or "out" where that is certain."""
+    ends = pl.col("points_low", "points_high").round(3).cast(pl.String).str.strip_suffix(".0")
+    span = pl.concat_str(ends, separator=" to ").alias("range")
+    figures = prospects.select("name", "points", "expected_points", span, "expected_rank")
+    rows = prospects.drop("places").to_dicts()
+    worded = [pl.Series(zone, [_chance(zone, row) for row in rows]) for zone in zones_of(prospects)]
+    return figures.hstack(worded).hstack(prospects.select(*POOL, "conference"))
+
+
+def zones_of(prospects: pl.DataFrame) -> list[str]:
     columns = prospects.columns
-    zones = columns[columns.index("expected_rank") + 1 : columns.index("clinched")]
-    worded = (
-        pl.Series(zone, map(_chance, prospects.get_column(zone), *_certain(prospects, zone)))
-        for zone in zones
-    )
-    figures = prospects.select(
-        "name",
-        "points",
-        "expected_points",
-        range=pl.format("{} to {}", *(_short(f"points_{end}") for end in ("low", "high"))),
-        expected_rank="expected_rank",
-    )
-    return figures.hstack(list(worded)).hstack(prospects.select(*POOL, "conference"))
+    return columns[columns.index("expected_rank") + 1 : columns.index("clinched")]
 
 
 def by_place(prospects: pl.DataFrame) -> pl.DataFrame:
@@ -54,15 +52,8 @@ def in_a_cell(chance: float) -> str:
     return per_cent(chance).removesuffix("%")
 
 
-def _certain(prospects: pl.DataFrame, zone: str) -> list[pl.Series]:
-    return [prospects[status].list.contains(zone) for status in ("clinched", "out")]
-
-
-def _chance(chance: float, clinched: bool, out: bool) -> str:
-    if clinched or out:
-        return "clinched" if clinched else "out"
-    return per_cent(min(max(chance, 1e-9), 1 - 1e-9), 1)  # that all runs agree proves nothing
-
-
-def _short(column: str) -> pl.Expr:
-    return pl.col(column).round(3).cast(pl.String).str.strip_suffix(".0")
+def _chance(zone: str, row: dict[str, Any]) -> str:
+    for status in ("clinched", "out"):
+        if zone in row[status]:
+            return status
+    return per_cent(min(max(row[zone], 1e-9), 1 - 1e-9), 1)  # that all runs agree proves nothing

@@ -23,7 +23,8 @@ def workbook(frame: pl.DataFrame) -> bytes:
     settings = {"nan_inf_to_errors": True, "default_date_format": "yyyy-mm-dd"}
     with Workbook(content, settings | {"remove_timezone": True}) as book:
         sheet = book.add_worksheet()
-        sheet.add_write_handler(str, _as_text)
+        # Left to itself, XlsxWriter makes formulas and links of text that looks like them.
+        sheet.add_write_handler(str, type(sheet).write_string)
         for kind in (datetime.date, datetime.datetime):
             sheet.add_write_handler(kind, _early_as_text)
         sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
@@ -37,8 +38,3 @@ def workbook(frame: pl.DataFrame) -> bytes:
 def _early_as_text(sheet: Any, row: int, column: int, day: datetime.date, *style: Any) -> Any:
     """Excel has no dates before 1900. None leaves the later ones to XlsxWriter."""
     return sheet.write_string(row, column, str(day), *style) if day.year < 1900 else None
-
-
-def _as_text(sheet: Any, *cell: Any) -> Any:
-    """Left to itself, XlsxWriter makes formulas and links of text that looks like them."""
-    return sheet.write_string(*cell)

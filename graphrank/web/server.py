@@ -96,7 +96,7 @@ def serve(
         try:
             with closing(service.workers), hushed():
                 address = f"http://{f'[{bound}]' if ':' in bound else bound}:{port}"
-                service.workers.wait_for_one()
+                service.workers.first_start.result()
                 inform("Serving at %s, with the API at %s/docs.", address, address)
                 if on_start:
                     on_start(address)

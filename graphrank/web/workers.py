@@ -52,10 +52,7 @@ class Workers:
         self._waiting, self._closed = 0, False
         for number in reversed(range(WORKERS)):
             self._free.put_nowait(number)
-        self._started = [process.submit(int) for process in self._processes[:2]]
-
-    def wait_for_one(self) -> None:
-        self._started[0].result()
+        self.first_start, *_ = [process.submit(int) for process in self._processes[:2]]
 
     async def answer(self, work: Work, snapshot: Snapshot, keywords: dict[str, Any]) -> Answer:
         if self._waiting >= MOST_WAITING:

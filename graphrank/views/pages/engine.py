@@ -56,7 +56,3 @@ class Engine(Environment):
     def getattr(self, obj: Any, attribute: str) -> Any:
         """Keys before attributes: failing to find an attribute first is slow."""
         return obj[attribute] if type(obj) is dict and attribute in obj else getattr(obj, attribute)
-
-    def make_globals(self, d: Any) -> Any:
-        """No template has globals of its own, and a chain of mappings is slow to copy."""
-        return self.globals

@@ -5,7 +5,7 @@ import math
 import polars as pl
 
 from graphrank.views.pages.rows import Json
-from graphrank.views.prospects import in_a_cell, in_words
+from graphrank.views.prospects import in_a_cell, in_words, zones_of
 
 POINTS = ("points", "expected_points", "points_low", "points_high")
 MOST_PLACES_DRAWN = 40
@@ -29,8 +29,7 @@ def table_parts(table: pl.DataFrame) -> list[Json]:
 
 def odds_parts(odds: pl.DataFrame) -> list[Json]:
     """From the records of `simulate`, with each zone's chance as a number and in words."""
-    parts = []
-    zones = odds.columns[odds.columns.index("expected_rank") + 1 : odds.columns.index("clinched")]
+    parts, zones = [], zones_of(odds)
     is_share = _are_shares(odds["expected_points"]) and _are_shares(odds["points_high"])
     for part in _parts(odds, apart=len(odds["places"][0]) < odds.height):
         rows = part.with_columns(_written(part[name], is_share) for name in POINTS).to_dicts()
