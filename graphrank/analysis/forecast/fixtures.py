@@ -67,9 +67,8 @@ def listed_fixtures(games: Games, schedule: Games) -> pl.DataFrame:
         )
     sides = schedule.competitors
     # An id of the source's own is surer than a name; otherwise the id is the name.
-    names = sides.select(
-        pl.when(pl.col("id").is_in(games.competitors["id"].implode())).then("id").otherwise("name")
-    ).to_series()
+    is_known = sides["id"].is_in(games.competitors["id"].implode())
+    names = sides["id"].zip_with(is_known, sides["name"])
     return fixtures.with_columns(
         *(names.gather(fixtures[side]).alias(side) for side in ("first", "second")),
         *sides[fixtures["first"]].select("season", "division"),

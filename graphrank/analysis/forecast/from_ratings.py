@@ -34,16 +34,13 @@ def from_ratings(games: Games, spec: Spec, matchups: Matchups) -> Forecast:
     skipped = 0 if spec.systems else max(0, int(_lessons(np.array([low]))[0]) - MOST_GAMES)
     past = order[skipped:high]
     asked = len(matchups.first)
-    pairings = Pairings(
-        np.concatenate([matchups.first, graph.winner[past]]),
-        np.concatenate([matchups.second, graph.loser[past]]),
-        np.concatenate([matchups.site, graph.site[past]]),
-        np.concatenate([matchups.cutoff, time[past]]),
-        np.repeat([True, False], [asked, len(past)]),
-    )
+    earlier = graph.winner[past], graph.loser[past], graph.site[past]
+    first, second, site = map(np.append, matchups[:3], earlier)
+    cutoff = np.append(matchups.cutoff, time[past])
+    pairings = Pairings(first, second, site, cutoff, exact=np.arange(len(cutoff)) < asked)
     timed = replace(games, table=games.table.with_columns(time=time))
     gaps = gaps_before(timed, spec, pairings)
-    wanted, taught = np.split(_terms(gaps, pairings.site), [asked])
+    wanted, taught = np.split(_terms(gaps, site), [asked])
     drawn, margins = graph.drawn[past], graph.column("margin")[past]
 
     # A poll speaks on few games, and only those count towards MOST_GAMES.

@@ -1,6 +1,7 @@
 """How far each competitor has moved in a ranking since some day."""
 
 import datetime
+from contextlib import suppress
 
 import polars as pl
 
@@ -49,13 +50,10 @@ def playing_since(games: Games, since: datetime.date, history: int) -> Games:
 def ranks_before(games: Games, spec: Spec, listed: Shortlist, since: datetime.date) -> pl.DataFrame:
     """The KEY of all who were on the list before that day's games, and their rank, `was`."""
     check_dated(games)
-    try:
-        rated = rate_pools(until(games, since), [spec])
-    except MethodError:  # it lacked scores, or its first poll, until later
-        rated = []
-    if not rated:
-        return games.competitors.select(*KEY, was=pl.lit(None, pl.Int64)).clear()
-    return listed.of(standings(rated)).select(*KEY, was="rank")
+    with suppress(MethodError):  # it lacked scores, or its first poll, until later
+        if rated := rate_pools(until(games, since), [spec]):
+            return listed.of(standings(rated)).select(*KEY, was="rank")
+    return games.competitors.select(*KEY, was=pl.lit(None, pl.Int64)).clear()
 
 
 def with_moves(

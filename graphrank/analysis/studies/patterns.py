@@ -38,10 +38,8 @@ def schedules(patterns: Bools) -> tuple[Ints, Ints]:
     count, east, west = patterns.shape
     inside = np.hstack([np.triu_indices(east, 1), np.add(np.triu_indices(west, 1), east)])
     _, row, column = np.nonzero(patterns)
-    first, second = (
-        np.hstack([np.broadcast_to(own, (count, len(own))), links.reshape(count, -1)])
-        for own, links in zip(inside, (row, column + east), strict=True)
-    )
+    links = np.reshape([row, column + east], (2, count, -1))
+    first, second = np.concatenate([inside[:, None].repeat(count, axis=1), links], axis=2)
     return first, second
 
 
@@ -93,7 +91,6 @@ def unordered_patterns(teams: int, links: int) -> tuple[Bools, Ints]:
         needed = needed[old] - rows[new]
         open_ = ((needed >= 0) & (needed <= left)).all(axis=1)
         chosen, needed = np.column_stack([chosen[old], new])[open_], needed[open_]
-    repeats = [
-        prod(map(factorial, Counter(pattern).values())) for pattern in chosen[:, 1:].tolist()
-    ]
-    return rows[chosen[:, 1:]], np.array(repeats)
+    chosen = chosen[:, 1:]
+    repeats = [prod(map(factorial, Counter(pattern).values())) for pattern in chosen.tolist()]
+    return rows[chosen], np.array(repeats)

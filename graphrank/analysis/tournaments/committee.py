@@ -137,11 +137,8 @@ RULES: tuple[tuple[str, Callable[[Edge], Bools]], ...] = (
 
 def verdicts(resumes: pl.DataFrame) -> Ints:
     """At [i, j], the number of the rule by which i beats j; negative if j wins; 0 if level."""
-    figures = [
-        resumes[name].to_numpy().astype(np.float32) * (-1 if name in RANKS else 1)
-        for name in Edge._fields
-    ]
-    edge = Edge(*(column[:, None] - column for column in figures))
+    figures = resumes.select(Edge._fields).cast(pl.Float32).with_columns(-pl.col(RANKS))
+    edge = Edge(*(column[:, None] - column for column in figures.to_numpy().T))
     verdict = np.zeros(edge.rpi.shape, np.int8)
     for number, (_, holds) in reversed(list(enumerate(RULES, 1))):
         won = holds(edge)

@@ -87,14 +87,10 @@ def _lately(graph: Graph, order: Ints) -> Floats:
 def _schedule_rank(graph: Graph, outside: Bools) -> Floats:
     """The better of the ranks by opponents' percentage in all games, and outside the conference."""
     overall = ranks(opponents_percentage(graph))
-    of_loser, of_winner = (
-        np.nan_to_num(per_game(graph.won[side] - won, graph.played[side] - graph.weight), nan=0.5)
-        for side, won in (
-            (graph.loser, graph.weight * (1 - graph.outcome)),
-            (graph.winner, graph.weight * graph.outcome),
-        )
-    )
-    summed = graph.tally(outside * of_loser, outside * of_winner)
+    opponent = np.array([graph.loser, graph.winner])  # of the winner, and of the loser
+    conceded = graph.weight * [1 - graph.outcome, graph.outcome]
+    elsewhere = per_game(graph.won[opponent] - conceded, graph.played[opponent] - graph.weight)
+    summed = graph.tally(*outside * np.nan_to_num(elsewhere, nan=0.5))
     return np.fmin(overall, ranks(per_game(summed, graph.tally(outside, outside))))
 
 
