@@ -22,12 +22,10 @@ COLUMNS = {
 
 def read_aliases(source: "Aliases | None") -> pl.DataFrame:
     """The pairs `alias`, `name` of a file, a DataFrame or a mapping. Either may be an id."""
-    if source is None:
-        return pl.DataFrame(schema=PAIRS)
     if isinstance(source, Mapping):
         pairs = [(str(alias), str(name)) for alias, name in source.items()]
         source = pl.DataFrame(pairs, PAIRS, orient="row")
-    tables = [_pairs(sheets[0]) for sheets in open_sheets(source)]
+    tables = [_pairs(sheets[0]) for sheets in open_sheets([] if source is None else source)]
     return pl.concat([pl.DataFrame(schema=PAIRS), *tables]).drop_nulls().unique(maintain_order=True)
 
 

@@ -17,7 +17,7 @@ from graphrank.reading.outcomes import read_outcomes
 from graphrank.reading.pools import divisions, seasons
 from graphrank.reading.problems import Problems
 from graphrank.reading.sides import entries_of, without_asides
-from graphrank.reading.values import FLAGS, code, distinct, label, lookup, number, word
+from graphrank.reading.values import FLAGS, code, distinct, label, lookup, number, word, worded
 
 EARLIEST_YEAR = 1700
 MOST_YEARS_AHEAD = 20
@@ -48,7 +48,8 @@ def clean(
 ) -> Cleaned:
     """`labels` name the parts of the pool that the listing lacks. Bad rows go to `problems`."""
     cells = without_asides(listing.rows.collect(engine="streaming"), listing.lead, problems)
-    draft = Draft(cells, listing.lead, problems, pl.repeat(False, cells.height, eager=True))
+    bad = pl.repeat(False, cells.height, eager=True)
+    draft = Draft(cells, listing.lead, labels, problems, bad)
     if "problem" in draft:
         draft.refuse(cells["problem"].is_not_null(), "{}", "problem")
     if "overflow" in draft and cells["overflow"].count():
@@ -62,9 +63,9 @@ def clean(
     rows = _without_empty_draws(rows)
     if "date" in rows.columns:
         _check_days(draft, rows)
-    pool = [*divisions(draft, labels), *seasons(draft, rows, listing.seasons, labels)]
+    pool = [*divisions(draft), *seasons(draft, rows, listing.seasons)]
     draft.cells = cells.with_columns(pool)
-    entries, first, second = entries_of(draft, labels, listing.kind)
+    entries, first, second = entries_of(draft, listing.kind)
     rows = rows.with_columns(first=first, second=second, own=listing.lead == "team")
     if "members" in entries.columns:
         sides, several = entries["name"], entries["members"].is_not_null().gather(first)
@@ -182,8 +183,7 @@ def _details(draft: Draft) -> list[pl.Series]:
     if "weight" in draft:
         [details["weight"]] = draft.numbers("weight", noun="weight")
     if "time" in draft:
-        minutes = draft.labels("time", lambda text: minute_of(" " + word(text)))
-        details["time"] = minutes.cast(pl.Float64)
+        details["time"] = draft.labels("time", lambda t: minute_of(" " + word(t))).cast(pl.Float64)
     for role in filter(draft.__contains__, LABELS):
         details[role] = draft.labels(role, LABELS[role])
     if "best_of" in draft:
@@ -231,7 +231,7 @@ def _sites(draft: Draft) -> pl.Series:
     told: list[pl.Expr | pl.Series] = []
     if "neutral" in draft:
         # "N" marks a neutral site in a column that is otherwise blank, and means no beside "Y".
-        marks = set(draft.words("neutral")[0]["word"])
+        marks = set(worded(draft.cells["neutral"])[0]["word"])
         marked = None in marks and marks <= {None, "n"}
         neutral = draft.flags("neutral", n=marked, neutral=True, home=False, h=False)
         told.append(pl.when(neutral).then(0))
@@ -247,7 +247,7 @@ def _sites(draft: Draft) -> pl.Series:
 
 def _place(draft: Draft, role: str) -> pl.Series:
     flags = {text: 1 if flag else -1 for text, flag in FLAGS.items() if role == "host"}
-    values, index = draft.words(role)
+    values, index = worded(draft.cells[role])
     marks = set(values["word"])
     # "N" is neutral beside H and A, and no beside Y. 0 is neutral beside 1 and -1.
     meanings = {**flags, **SITES} if marks & {"h", "a"} else {**SITES, **flags}

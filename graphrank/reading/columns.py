@@ -6,22 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise, product
 
 from graphrank.reading import headings as h
-from graphrank.reading.evidence import (
-    CLEAR,
-    DATE,
-    ENOUGH,
-    FLAG_WORDS,
-    HEADED,
-    YEAR,
-    Column,
-    Reading,
-    columns_of,
-)
+from graphrank.reading.evidence import CLEAR, ENOUGH, HEADED, Column, Reading, columns_of
 from graphrank.reading.layout import RESULTS, SIDES, Lead
 from graphrank.reading.result_columns import choose_outcomes, possible_outcomes, winner_columns
 from graphrank.reading.scores import WIN_TYPES
 from graphrank.reading.sheet import Sheet, plain
-from graphrank.reading.values import FLAGS
+from graphrank.reading.values import FLAG_WORDS, FLAGS
 
 MOST_CANDIDATES = 40  # columns that are tried in pairs for the sides
 CODE = r"[\da-f-]{16,}|.*//.*|/.*"  # an id or an address, which yields to a name
@@ -150,7 +140,7 @@ def _completed(reading: Reading, sheet: Sheet, columns: Sequence[Column]) -> Rea
     sided = {own[rest][0] for rest in twins[0].keys() & twins[1] for own in twins}
     general = [c for c in columns if c.place not in sided and not re.search(h.NOT_OF_A_GAME, c.key)]
     # A column that says the same in every row may be the day on which the file was made.
-    add("date", sorted((c for c in general if c.mostly(DATE)), key=lambda c: len(c.values) < 2))
+    add("date", sorted((c for c in general if c.mostly(h.DATE)), key=lambda c: len(c.values) < 2))
     add("date", (c for c in general if (c.key or not sheet.header) and _counts_days(c)))
     add("season", (column for column in general if _is_season(column, roles.get("date", []))))
     ways = (c for c in general if "method" in c.key or (len(c.values) > 2 and c.mostly(WAYS, 0.6)))
@@ -161,8 +151,9 @@ def _completed(reading: Reading, sheet: Sheet, columns: Sequence[Column]) -> Rea
     sexes = ({"m", "f"}, {"m", "w"})
     add("gender", (c for c in general if c.mostly(h.GENDER, 1) or c.values in sexes))
     add("age_group", (column for column in general if column.mostly(h.DIVISION, 1)), "event")
-    outcomes = possible_outcomes(reading, roles, twins, free(*RESULTS - given.keys()))
-    chosen, doubtful = choose_outcomes(reading, roles, outcomes, told=bool(given.keys() & RESULTS))
+    reading = reading._replace(roles=roles, free=free(*RESULTS - given.keys()))
+    outcomes = possible_outcomes(reading, twins)
+    chosen, doubtful = choose_outcomes(reading, outcomes, told=bool(given.keys() & RESULTS))
     for outcome in (each for each in chosen if not given.keys() & each.roles):
         used = {column for each in outcome.roles.values() for column in each}
         roles = {r: each for r, each in roles.items() if used.isdisjoint(each)} | outcome.roles
@@ -217,10 +208,10 @@ def _is_season(column: Column, dates: Sequence[Column]) -> bool:
     runs = len(column.values) * 2 <= max(len(column.cells), 8)
     if re.search(h.OF_SEASONS, column.key):
         return runs and column.mostly(r".*\d.*")
-    if not (runs and column.mostly(rf"{YEAR}(\.0)?|(\D* )?{YEAR}[-/](\d\d)?\d\d", 1)):
+    if not (runs and column.mostly(rf"{h.YEAR}(\.0)?|(\D* )?{h.YEAR}[-/](\d\d)?\d\d", 1)):
         return False
     spans = re.findall(r"(\d\d)[-/](?:\d\d)?(\d\d)", " ".join(column.values))
     days = map(" ".join, zip(*(each.cells for each in (column, *dates)), strict=True))
-    years = [[int(year) for year in re.findall(YEAR, day)] or [0] for day in days]
+    years = [[int(year) for year in re.findall(h.YEAR, day)] or [0] for day in days]
     near = all(max(each) - min(each) <= 1 for each in years)
     return near and all((int(end) - int(start)) % 100 == 1 for start, end in spans)

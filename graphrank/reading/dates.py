@@ -164,11 +164,9 @@ def _calendars() -> Iterator[tuple[dict[str, str], set[str]]]:
     def spellings(forms: Mapping[str, Mapping[str, Mapping[int, str]]]) -> dict[str, str]:
         lists = (use[width] for use in forms.values() for width in ("wide", "abbreviated"))
         names = {name.lower().rstrip("."): str(n) for each in lists for n, name in each.items()}
-        return {name[:3]: n for name, n in names.items() if _alone(name[:3], names)} | names
+        short = {name[:3]: n for name, n in names.items()}
+        shared = {name[:3] for name, n in names.items() if short[name[:3]] != n}
+        return {start: n for start, n in short.items() if start not in shared} | names
 
     for locale in map(Locale, LANGUAGES.split()):
         yield spellings(locale.months), set(spellings(locale.days))
-
-
-def _alone(start: str, names: Mapping[str, str]) -> bool:
-    return len({meaning for name, meaning in names.items() if name.startswith(start)}) == 1

@@ -20,8 +20,7 @@ FILLER = b" \n" + SEPARATORS.encode()
 
 
 def delimited_sheet(text: bytes, origin: Origin, file: int) -> Sheet:
-    if csv.field_size_limit() < LONGEST_LINE:
-        csv.field_size_limit(LONGEST_LINE)
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     text = with_plain_lines(text, origin.name)
     if not text[-1000:].strip(FILLER):  # a spreadsheet may be saved with a million empty rows
         text = text[: text.find(b"\n", len(text.rstrip(FILLER))) + 1]
@@ -85,8 +84,7 @@ def _is_hollow(text: bytes, width: int, most: int) -> bool:
 def _head(text: bytes, separator: str) -> list[list[str]]:
     lines = [line.decode() for line in islice(io.BytesIO(text), HEAD)]
     # A reader for each line, or an open quotation mark would swallow the next.
-    parts = [[line] for line in lines] if any('"' in line for line in lines) else [lines]
-    rows = (row for part in parts for row in csv.reader(part, delimiter=separator))
+    rows = (row for line in lines for row in csv.reader([line], delimiter=separator))
     return [list(map(str.strip, row)) for row in rows]
 
 

@@ -1,6 +1,6 @@
 """`Draft`: a listing's rows while they are being cleaned and checked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,17 +9,7 @@ import polars as pl
 from graphrank.reading.headings import OF_A_GAME, SIDE_ROLES
 from graphrank.reading.layout import RESULTS, SIDES, Lead
 from graphrank.reading.problems import Problems
-from graphrank.reading.values import (
-    FLAGS,
-    WON_BY,
-    alike,
-    distinct,
-    each_value,
-    label,
-    lookup,
-    number,
-    word,
-)
+from graphrank.reading.values import FLAGS, WON_BY, alike, each_value, label, lookup, number, worded
 
 WORD = pl.col("word")
 
@@ -28,6 +18,7 @@ WORD = pl.col("word")
 class Draft:
     cells: pl.DataFrame  # by role, as the layout listed them
     lead: Lead
+    pool: Mapping[str, str | None]  # names for the parts of the pool that the cells lack
     problems: Problems
     bad: pl.Series  # whether each row is
 
@@ -48,15 +39,10 @@ class Draft:
             elif role in OF_A_GAME:
                 self.problems.blamed[f"{role} column"] = [role]
 
-    def words(self, role: str) -> tuple[pl.DataFrame, np.ndarray]:
-        """A role's distinct cells, as `text` and as `word`, and each row's place among them."""
-        values, index = distinct(self.cells[role].alias("text").to_frame())
-        return values.with_columns(word=word(pl.col("text"))), index
-
     def read(self, role: str, meaning: pl.Expr, fault: str, *, none: str = "^$") -> pl.Series:
         """A role's cells by the `meaning` of their WORD. A cell without one is a bad row, unless
         it is blank or matches `none`."""
-        values, index = self.words(role)
+        values, index = worded(self.cells[role])
         meanings = values.select(meaning).to_series()
         unread = meanings.is_null() & ~values["word"].str.contains(none)
         self.refuse(unread.gather(index), f"'{{}}' {fault}", role)
@@ -69,9 +55,9 @@ class Draft:
         texts = pl.concat([self.cells[role].cast(pl.String).alias("text") for role in roles])
         if texts.str.strip_suffix(".0").cast(pl.UInt32, strict=False).count() == texts.count():
             return self.cells.select(roles).cast(pl.Float64).get_columns()
-        values, index = distinct(texts.to_frame())
-        values = values.select(word=word(pl.col("text"))).with_columns(amount=read(WORD))
-        amounts = values["amount"].set(values["amount"] < 0, None)
+        values, index = worded(texts)
+        amounts = values.select(read(WORD)).to_series()
+        amounts = amounts.set(amounts < 0, None)
         unread = amounts.is_null() & ~values["word"].str.contains(none)
         for role, rows in (parts := [*zip(roles, np.split(index, len(roles)), strict=True)]):
             fault = f"'{{}}' is no {noun}: write a plain number, not below 0"

@@ -13,22 +13,12 @@ from graphrank.reading import headings as h
 from graphrank.reading.layout import RESULTS, SIDES, Lead
 from graphrank.reading.scores import said
 from graphrank.reading.sheet import HEAD, Sheet, plain
-from graphrank.reading.values import BLANKS, FLAGS, WON_BY
+from graphrank.reading.values import BLANKS, FLAG_WORDS, WON_BY
 
 Signs = Sequence[int | None]  # for each row: 1 if the first side won, 0 for a draw, or -1
 # Points: for a usual heading, for enough evidence without one, and for a clear lead.
 HEADED, ENOUGH, CLEAR = 10, 3, 1.5
 Roles = dict[str, list["Column"]]  # several columns under `score` are the sets of a match
-FLAG_WORDS = {*FLAGS, "d", "draw", "tie", "w", "l", "win", "loss", "1.0", "0.0"}
-NUMBER, YEAR = r"[-+]?[\d.,]+", r"(?:1[89]|20)\d\d"
-DATE = (
-    rf"(\w+\.?,? )?({YEAR}[-/.]\d\d?[-/.]\d\d?|\d\d?([-/]|\. ?)\d\d?([-/]|\. ?)({YEAR}|\d\d)"
-    rf"|(\d\d?\W)?\d\d?\w*\W+(de )?[^\W\d]{{3,}}\W+(de )?({YEAR}|\d\d)"
-    rf"|[a-z]{{3}}\w*\W+\d\d?\w*( ?[-\u2013][\w ]+)?\W+{YEAR}|{YEAR}[年년]( ?\d\d?\D){{2}}"
-    rf"|{YEAR}[01]\d[0-3]\d)(,? \D*|[t, ]+\D*\d\d?:\d\d.*)?"
-)
-PAIRED = r".*\d ?[^\w.,] ?\d.*|\d+ ?x ?\d+"
-NO_SCORE = r"([01]?\d|2[0-3]):[0-5]\d|.*\d{4}.*"  # times of day, and spans of years
 VERDICTS = {"w": 1, "win": 1, "won": 1, "def.": 1, "beat": 1, "d": 0, "t": 0, "draw": 0}
 VERDICTS |= {"l": -1, "loss": -1, "lost": -1, "lost to": -1, "h": 1, "a": -1}
 
@@ -63,17 +53,17 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return self.mostly(NUMBER)
+        return self.mostly(h.NUMBER)
 
     @cached_property
     def is_names(self) -> bool:
         worded = self.mostly(r"(?=.{,80}$).*[^\W\d].*") and not self.values <= FLAG_WORDS
-        return worded and not (self.mostly(DATE) or self.is_scores)
+        return worded and not (self.mostly(h.DATE) or self.is_scores)
 
     @cached_property
     def is_scores(self) -> bool:
         """Whether its cells hold both sides' scores. Those of games to come may hold anything."""
-        paired = self.mostly(PAIRED, 0.3) and not self.mostly(NO_SCORE, 0.95)
+        paired = self.mostly(h.PAIRED, 0.3) and not self.mostly(h.NO_SCORE, 0.95)
         return paired and sum(s is not None for s in self.signs) > 0.3 * sum(map(bool, self.cells))
 
     @cached_property

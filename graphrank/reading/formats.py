@@ -1,7 +1,5 @@
 """Opening text, workbooks, Parquet, JSON, DataFrames and graphs as sheets."""
 
-from __future__ import annotations
-
 import io
 import json
 import os
@@ -9,7 +7,7 @@ import re
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial, reduce
@@ -20,19 +18,17 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 import polars as pl
 from polars.exceptions import PanicException, PolarsError
 
+from graphrank.core.atomic import File
 from graphrank.core.errors import InputError
+from graphrank.core.file_names import Likeness, likeness
 from graphrank.reading.delimited import delimited_sheet
 from graphrank.reading.files import Origin, as_utf8, check_size, digest, fetch, files_in
 from graphrank.reading.networks import edge_records
 from graphrank.reading.sheet import Sheet, head_of, numbered
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     import networkx as nx
     import pandas as pd
-
-    from graphrank.core.atomic import File
 
 Tables: TypeAlias = "pl.DataFrame | pd.DataFrame | nx.DiGraph[Any] | File | Sequence[File]"
 MOST_CELLS = 100_000_000  # of a worksheet, or of the table that JSON records make
@@ -50,14 +46,11 @@ def open_sheets(source: Tables, encoding: str | None = None) -> Iterator[list[Sh
         edges = edge_records(cast("nx.Graph[Any]", source))
         yield [_frame_sheet(_records_table(edges, "the graph"), "the graph")]
     else:
-        numbers, given = count(), [source] if isinstance(source, str | os.PathLike) else source
-        files = (files_in(Path(str(each))) if is_folder(each) else [each] for each in given)
+        names = map(str, [source] if isinstance(source, str | os.PathLike) else source)
+        numbers = count()
+        files = (files_in(Path(n)) if likeness(n) == Likeness.FOLDER else [n] for n in names)
         for file in dict.fromkeys(str(file) for listed in files for file in listed):
             yield _file_sheets(file, numbers, encoding)
-
-
-def is_folder(source: object) -> bool:
-    return isinstance(source, str | os.PathLike) and os.path.isdir(source)  # noqa: PTH112
 
 
 def _file_sheets(file: str, numbers: Iterator[int], encoding: str | None) -> list[Sheet]:
@@ -105,7 +98,7 @@ def _workbook_sheets(content: bytes, origin: Origin, numbers: Iterator[int]) -> 
                 named = replace(named, name=f"{origin.name}, sheet '{name}'", tab=name)
             if sheets:
                 named = replace(named, source=partial("{}#{}".format, origin.source(), name))
-            sheets.append(Sheet({file: named}, numbered(cells.lazy(), file), head_of(cells.lazy())))
+            sheets.append(Sheet({file: named}, numbered(cells, file), head_of(cells)))
     return sheets
 
 
@@ -252,9 +245,9 @@ def _typed_sheet(frame: pl.DataFrame, origin: Origin, file: int) -> Sheet:
     """The names count as line 1, as they would in the same table saved as CSV."""
     frame = _flat_columns(frame)
     cells = _by_place(frame)
-    head = [[name.strip() for name in frame.columns], *head_of(cells.lazy())]
-    return Sheet({file: replace(origin, unit="record")}, numbered(cells.lazy(), file, 2), head)
+    head = [[name.strip() for name in frame.columns], *head_of(cells)]
+    return Sheet({file: replace(origin, unit="record")}, numbered(cells, file, 2), head)
 
 
-def _by_place(frame: pl.DataFrame) -> pl.DataFrame:
-    return pl.DataFrame([column.alias(str(place)) for place, column in enumerate(frame)])
+def _by_place(frame: pl.DataFrame) -> pl.LazyFrame:
+    return pl.LazyFrame([column.alias(str(place)) for place, column in enumerate(frame)])

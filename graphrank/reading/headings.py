@@ -1,4 +1,4 @@
-"""What a heading suggests: the side that a column belongs to, and what it tells of it."""
+"""What a heading, or the form of the cells, suggests of a column: its side and its role."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -127,6 +127,15 @@ OF_SEASONS += "(?!type|game|week|day|phase|stage)"
 OF_DATES = "date|^dat|created|stamp|fecha"
 OF_NUMBERS = "^id|id.?$|num|code|key|index|^unnamed|(match|game|n[or])$"
 NOT_OF_A_GAME = "birth|born|dob|scrap|updat|modif|since|found"
+NUMBER, YEAR = r"[-+]?[\d.,]+", r"(?:1[89]|20)\d\d"
+DATE = (
+    rf"(\w+\.?,? )?({YEAR}[-/.]\d\d?[-/.]\d\d?|\d\d?([-/]|\. ?)\d\d?([-/]|\. ?)({YEAR}|\d\d)"
+    rf"|(\d\d?\W)?\d\d?\w*\W+(de )?[^\W\d]{{3,}}\W+(de )?({YEAR}|\d\d)"
+    rf"|[a-z]{{3}}\w*\W+\d\d?\w*( ?[-\u2013][\w ]+)?\W+{YEAR}|{YEAR}[年년]( ?\d\d?\D){{2}}"
+    rf"|{YEAR}[01]\d[0-3]\d)(,? \D*|[t, ]+\D*\d\d?:\d\d.*)?"
+)
+PAIRED = r".*\d ?[^\w.,] ?\d.*|\d+ ?x ?\d+"
+NO_SCORE = r"([01]?\d|2[0-3]):[0-5]\d|.*\d{4}.*"  # times of day, and spans of years
 # Under any heading, a column of nothing but these splits the pool. MS is men's singles, and so on.
 GENDER = r"(wo)?m[ae]n'?s?|boys'?|girls'?|(fe)?male|ladies|mixed|coed|atp|wta|[mw]s|[mwx]d"
 AGE = (

@@ -55,7 +55,7 @@ class Layout:
     """A module of loaders/ defines one of these as `LAYOUT`."""
 
     description: str
-    recognises: Callable[[Sheet], bool]
+    recognises: Callable[[Sheet], object]  # true for a sheet that it can read
     read: Callable[[Sheet], Listing]
     headed: bool = True  # whether it has a header, which it is then given the sheet under
     joint: bool = True  # whether files with the same header can be read as one
@@ -83,6 +83,6 @@ def candidates(name: str | None) -> list[Layout]:
     return [layouts()[name]]
 
 
-def roles(cells: pl.LazyFrame, **columns: pl.Expr) -> pl.LazyFrame:
+def roles(cells: pl.LazyFrame, *named: pl.Expr, **columns: pl.Expr) -> pl.LazyFrame:
     """These roles of each row, with its place in the file."""
-    return cells.select("file", "line", **columns)
+    return cells.select("file", "line", *named, **columns)

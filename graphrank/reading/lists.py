@@ -1,7 +1,5 @@
 """Short lists of competitors: seeds, bids, and the pairs of a sample submission."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias

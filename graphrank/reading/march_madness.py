@@ -13,8 +13,7 @@ A_WEEK_EARLY = ["1985", "1986", "1987", "1991", "1996", "1997", "1998", "1999", 
 
 def lookup_table(sheet: Sheet, stem: str, **columns: str) -> pl.DataFrame:
     """Columns of the file `stem` beside `sheet`, the last keyed by the others; empty if absent."""
-    place = sheet.find("wteamid", "wteam", "teamid")
-    ids = [] if place is None else sheet.sample(place)
+    ids = sheet.sample(sheet.find("wteamid", "wteam", "teamid"))
     womens = {int(id_) >= FIRST_WOMENS_ID for id_ in ids if id_.isdecimal() and len(id_) < 9}
     tables = [pl.DataFrame(schema=dict.fromkeys(columns, pl.String))]
     # A file may join men's and women's games, whose ids differ.

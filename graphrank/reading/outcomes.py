@@ -5,13 +5,13 @@ from collections import defaultdict
 import polars as pl
 
 from graphrank.core.errors import Answer, Undecided
-from graphrank.core.games import DOUBLE_FORFEIT
+from graphrank.core.games import DOUBLE_FORFEIT, optional
 from graphrank.core.notes import inform
 from graphrank.reading.draft import WORD, Draft
 from graphrank.reading.headings import NOUNS
 from graphrank.reading.layout import RESULTS, SCORES, SIDES
 from graphrank.reading.scores import EXTRA_TIME, PENALTIES, one_score, read_scores, win_type
-from graphrank.reading.values import FALSE, TRUE, lookup, number, word
+from graphrank.reading.values import FALSE, TRUE, lookup, number, word, worded
 
 NOT_PLAYED = (
     r"^([\d:.]+ ?[ap]\.?m( \w+)?|\d\d?h(\d\d)?|"
@@ -27,6 +27,8 @@ LOSSES = "l loss lost lose loser defeat otl sol l-wo l/ot lost_to loses_to def._
 # What a side is called in a result column, less a noun such as team. A is away, or else side A.
 FIRST, SECOND = "first left white red p1", "second right black blue p2"
 HOME, AWAY = "first h home home_win hw", "second a away away_win aw visitor"
+EARNED = dict.fromkeys([*FALSE, *LOSSES.split()], 0)
+EARNED |= dict.fromkeys([*TRUE, *WINS.split(), *DRAWS.split()], 1)
 UNRATED = ["FOR", "INJ", "DQ", "DEF", DOUBLE_FORFEIT]
 TIMED = ["FALL", "TF", "INJ"]
 Told = dict[str, pl.Series]
@@ -49,7 +51,8 @@ def read_outcomes(draft: Draft) -> pl.DataFrame:
         draft.refuse(first.is_null() != second.is_null(), "only one side has a score")
         tell(first_score=first, second_score=second)
     if "first_won" in draft:  # flags, or league points
-        first, second = (_amounts(draft, f"{side}_won").fill_null(0) for side in SIDES)
+        amount = number(WORD).fill_null(lookup(WORD, EARNED, pl.Float64))
+        first, second = (draft.read(f"{s}_won", amount, "is no flag").fill_null(0) for s in SIDES)
         tell(sign=pl.select(pl.when(first + second > 0).then((first - second).sign())).to_series())
     ending = pl.when(win_type(WORD).is_in([*UNRATED, "RET"])).then(win_type(WORD))
     unplayed = WORD.str.contains(NOT_PLAYED)
@@ -68,7 +71,7 @@ def read_outcomes(draft: Draft) -> pl.DataFrame:
         "overtime": {"overtime": overtime.when(yes).then(pl.lit("OT"))},
     }
     for role in filter(draft.__contains__, meanings):
-        values, index = draft.words(role)
+        values, index = worded(draft.cells[role])
         more = {"unplayed": unplayed} if "result" in meanings[role] else {}
         tell(**values.select(**meanings[role], **more)[index].to_dict())
     for role in ("victor", "won", "lost", "result", "score", "reversed_score", "share"):
@@ -118,34 +121,24 @@ def _forfeits(draft: Draft) -> Told:
     return pl.select(sign=-by.cast(pl.Int8), result=result).to_dict()
 
 
-def _amounts(draft: Draft, role: str) -> pl.Series:
-    flags = dict.fromkeys([*FALSE, *LOSSES.split()], 0)
-    flags |= dict.fromkeys([*TRUE, *WINS.split(), *DRAWS.split()], 1)
-    return draft.read(role, number(WORD).fill_null(lookup(WORD, flags, pl.Float64)), "is no flag")
-
-
 def _decided(draft: Draft, facts: pl.DataFrame) -> pl.DataFrame:
     """Bring scores and stated results together, refusing the rows where they disagree."""
-
-    def fact(name: str, dtype: type[pl.DataType] = pl.Boolean) -> pl.Expr:
-        return pl.col(name) if name in facts.columns else pl.lit(None, dtype)
-
-    first, second = (fact(name, pl.Float64) for name in SCORES)
+    first, second = (optional(facts, name, pl.Float64) for name in SCORES)
+    result, overtime = (optional(facts, name, pl.String) for name in ("result", "overtime"))
+    drawn, rated = (optional(facts, name, pl.Boolean) for name in ("drawn", "rated"))
     facts = facts.with_columns(shown=(first - second).sign().cast(pl.Int8))
-    shown, stated = pl.col("shown"), fact("sign", pl.Int8).cast(pl.Int8)
+    shown, stated = pl.col("shown"), optional(facts, "sign").cast(pl.Int8)
     if draft.lead == "winner":
         # Level scores are a draw, unless a column says that the game was decided.
-        decided = fact("result", pl.String).is_not_null() | ~fact("drawn")
-        level = (stated == 0) | ((shown == 0) & ~decided.fill_null(False))
-        stated = pl.when(level).then(0).otherwise(1)
+        decided = (result.is_not_null() | ~drawn).fill_null(False)
+        stated = pl.when((stated == 0) | ((shown == 0) & ~decided)).then(0).otherwise(1)
     elif "shootout" in draft and "victor" not in draft:  # it says who went on, after a draw
-        stated = pl.when(shown == 0, fact("overtime", pl.String) == "SO").then(0).otherwise(stated)
-    # Whoever led a bout can still lose it by a fall, an injury or a disqualification.
-    stopped = fact("result", pl.String).is_in([*UNRATED, "FALL", "RET"]).fill_null(False)
-    nobody_won = fact("drawn") | (fact("result", pl.String) == DOUBLE_FORFEIT)
+        stated = pl.when(shown == 0, overtime == "SO").then(0).otherwise(stated)
+    nobody_won = drawn | (result == DOUBLE_FORFEIT)
     facts = facts.with_columns(stated=pl.when(nobody_won).then(0).otherwise(stated).cast(pl.Int8))
-    stated, stopped = pl.col("stated"), stopped & pl.col("stated").is_not_null()
-    unplayed = fact("unplayed").fill_null(False)
+    stated, unplayed = pl.col("stated"), optional(facts, "unplayed", pl.Boolean).fill_null(False)
+    # Whoever led a bout can still lose it by a fall, an injury or a disqualification.
+    stopped = result.is_in([*UNRATED, "FALL", "RET"]).fill_null(False) & stated.is_not_null()
     lower = (stated * shown < 0) & ~stopped & ~unplayed
     if facts.select(lower.any()).item():
         facts = _with_order_of_scores(draft, facts, lower)
@@ -153,16 +146,15 @@ def _decided(draft: Draft, facts: pl.DataFrame) -> pl.DataFrame:
     unequal = facts.select((stated == 0) & (shown != 0) & ~unplayed & ~stopped).to_series()
     draft.refuse(unequal, "a draw has unequal scores", *RESULTS)
     sign = pl.when(~unplayed).then(pl.coalesce(stated, shown))
-    undecided = (sign.fill_null(0) == 0) & ~unplayed & (fact("result", pl.String) == "FOR")
+    undecided = (sign.fill_null(0) == 0) & ~unplayed & (result == "FOR")
     draft.refuse(facts.with_columns(x=undecided)["x"], "a forfeit does not say who gave it")
     columns = {name: pl.col(name) for name in (*SCORES, "margin", "share") if name in facts.columns}
     if "result" in facts.columns:
         for name in columns.keys() & SCORES:
             columns[name] = pl.when(~stopped | (stated * shown > 0)).then(name)
     if {"result", "rated", "overtime"} & set(facts.columns):
-        overtime = pl.when(sign != 0).then(fact("overtime", pl.String))
-        columns["result"] = pl.coalesce(fact("result", pl.String), overtime)
-        columns["rated"] = pl.coalesce(fact("rated"), ~columns["result"].is_in(UNRATED), True)
+        columns["result"] = result.fill_null(pl.when(sign != 0).then(overtime))
+        columns["rated"] = pl.coalesce(rated, ~columns["result"].is_in(UNRATED), True)
     return facts.with_columns(sign=sign, **columns).select("sign", *columns)
 
 
@@ -197,7 +189,7 @@ def _stated(draft: Draft, role: str, lenient: bool, bouts: bool) -> Told:
     Where other columns tell who won (`lenient`), a cell that says nothing is passed over.
     """
     lenient = lenient or draft.lead == "winner"
-    values, index = draft.words(role)
+    values, index = worded(draft.cells[role])
     said = read_scores(values["word"], bouts=bouts)
     signs = _signs(draft, role)
     if role == "result" and set(said["result"]) <= {None, "DEF"}:  # Ash, def., Birch

@@ -44,19 +44,17 @@ def _by_tab(draft: Draft, pattern: str) -> dict[str, object]:
     return {str(file): found[1] for file, of in tabs if (found := re.fullmatch(pattern, of.tab))}
 
 
-def divisions(draft: Draft, labels: Mapping[str, str | None]) -> list[pl.Series]:
+def divisions(draft: Draft) -> list[pl.Series]:
     """The `division`, if any: gender, age group and division or weight class, joined."""
-    origins = draft.problems.origins
-    if not labels["division"] and "gender" not in draft and (role := next(_uncrossed(draft), "")):
+    origins, label = draft.problems.origins, draft.pool["division"]
+    if not label and "gender" not in draft and (role := next(_uncrossed(draft), "")):
         note = "Nobody plays across column %s, so it holds divisions. %s would join them."
         inform(note, role.removeprefix("class "), option("columns", {"division": ""}))
         draft.cells = draft.cells.with_columns(division=role)
     # A file's name counts only beside another's, for one file alone is its own competition.
     mixed = len({gender_of(of.stem) for of in origins.values()}) > 1
-    named = {file: gender_of(of.tab) or gender_of(of.stem * mixed) for file, of in origins.items()}
-    genders = {
-        str(file): name for file, name in named.items() if name and "competition" not in draft
-    }
+    named = {str(n): gender_of(of.tab) or gender_of(of.stem * mixed) for n, of in origins.items()}
+    genders = named if any(named.values()) and "competition" not in draft else {}
     tabs = {} if "division" in draft else _by_tab(draft, DIVISION_TAB)
     roles = [role for role in ("gender", "title", "age_group", "division") if role in draft]
     if not (roles or genders or tabs):
@@ -85,7 +83,7 @@ def divisions(draft: Draft, labels: Mapping[str, str | None]) -> list[pl.Series]
     gender = pl.when(gender_in(pl.col("division")).is_null()).then("gender")
     joined = pl.concat_str(gender, parts, separator=" ", ignore_nulls=True)
     found = values.select(division=joined).to_series()
-    if "division" not in draft and found.n_unique() == 1 and (labels["division"] or not found[0]):
+    if "division" not in draft and found.n_unique() == 1 and (label or not found[0]):
         return []
     return [found.gather(index)]
 
@@ -122,11 +120,9 @@ def _of_events(values: pl.DataFrame) -> pl.Series:
     return genders.clear(len(genders))
 
 
-def seasons(
-    draft: Draft, rows: pl.DataFrame, rule: Seasons | None, labels: Mapping[str, str | None]
-) -> list[pl.Series]:
+def seasons(draft: Draft, rows: pl.DataFrame, rule: Seasons | None) -> list[pl.Series]:
     """The `season` that a sheet's name or the dates imply, where no column or label gives it."""
-    if "season" in draft or labels["season"] is not None:
+    if "season" in draft or draft.pool["season"] is not None:
         return []
     if tabs := _by_tab(draft, SEASON_TAB):
         return [rows["file"].cast(pl.String).replace_strict(tabs, default=None).alias("season")]

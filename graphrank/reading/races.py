@@ -9,7 +9,7 @@ from graphrank.core.games import PLACE, folded
 from graphrank.core.interface import option
 from graphrank.reading.draft import WORD
 from graphrank.reading.sheet import Sheet
-from graphrank.reading.values import TRUE, distinct, label, number, word
+from graphrank.reading.values import TRUE, label, number, word, worded
 
 MOST_FINISHERS = 1_000  # in one race
 MOST_PAIRS = 10_000_000
@@ -48,9 +48,8 @@ def joined_figures(sheet: Sheet) -> list[int]:
 
 def ranked(entries: pl.DataFrame, order: Order) -> pl.DataFrame:
     """Add `rank`, lowest first, and `problem`, from each finisher's cell in `first_score`."""
-    values, index = distinct(entries.select(text="first_score"))
-    values = values.with_columns(word=word(pl.col("text"))).with_columns(amount=number(WORD))
-    amount = pl.col("amount")
+    values, index = worded(entries["first_score"])
+    amount = number(WORD)
     # Those who share a place may be given the mean of their places, such as 2.5.
     place = pl.coalesce(WORD.str.extract(NTH).cast(pl.Float64), pl.when(amount >= 1).then(amount))
     hours, minutes, seconds = (

@@ -11,6 +11,7 @@ import polars as pl
 from graphrank.core.games import RANKINGS, Games, conform, optional
 from graphrank.core.narrowing import as_date
 from graphrank.core.notes import inform, warn
+from graphrank.core.options import Day
 from graphrank.core.words import counted, listed
 from graphrank.reading.dates import read_dates
 from graphrank.reading.formats import Tables
@@ -54,9 +55,9 @@ def _rows(sheet: Sheet) -> pl.LazyFrame | None:
         places = MASSEY_ARCHIVE
     if not {"name", "id"} & places.keys():
         return None
-    columns = labels(sheet, places)
     if "rank" not in places or _numbers_rows(sheet, places):
-        return _stacked(sheet, columns, places)
+        return _stacked(sheet, places)
+    columns = labels(sheet, places)
     seeds = sheet.keys[places["rank"] :][:1] == ["seed"]
     columns.setdefault("system", pl.lit("seed" if seeds else sheet.origin.stem))
     if seeds:
@@ -77,9 +78,7 @@ def _numbers_rows(sheet: Sheet, places: Mapping[str, int]) -> bool:
     return in_order or any(re.fullmatch(POLL, key) for key in sheet.keys)
 
 
-def _stacked(
-    sheet: Sheet, columns: Mapping[str, pl.Expr], places: Mapping[str, int]
-) -> pl.LazyFrame | None:
+def _stacked(sheet: Sheet, places: Mapping[str, int]) -> pl.LazyFrame | None:
     others = {
         str(place): heading
         for place, heading in enumerate(sheet.header)
@@ -91,12 +90,11 @@ def _stacked(
     if not (found := [column.name for column in fits.collect() if column.any()]):
         return None
     systems = ({"system": pl.lit(others[at]), "rank": sheet.text(int(at))} for at in found)
-    return pl.concat(roles(sheet.cells, **{**columns, **own}) for own in systems).drop_nulls("rank")
+    ranks = (roles(sheet.cells, **labels(sheet, places) | own) for own in systems)
+    return pl.concat(ranks).drop_nulls("rank")
 
 
-def _with_known_day(
-    rows: pl.DataFrame, sheet: Sheet, known_on: str | int | datetime.date | None
-) -> pl.DataFrame:
+def _with_known_day(rows: pl.DataFrame, sheet: Sheet, known_on: Day | int) -> pl.DataFrame:
     """Turn Kaggle's day numbers, or the day that the user gave, into dates."""
     if known_on is not None and not {"date", "day"} & set(rows.columns):
         if not (str(known_on).isdecimal() and len(str(known_on)) <= 3 and "season" in rows.columns):
@@ -110,9 +108,7 @@ def _with_known_day(
     return rows.with_columns(date=date.cast(pl.String).fill_null(pl.col("day")))
 
 
-def with_ranks(
-    games: Games, rows: pl.DataFrame, problems: Problems, order: str | None = None
-) -> Games:
+def with_ranks(games: Games, rows: pl.DataFrame, problems: Problems, order: str | None) -> Games:
     """Add ranks that are given as text; a later one for the same system and day overrules."""
     rows = rows.with_columns(optional(rows, "date", pl.String))
     written, index = distinct(rows.select("file", "date"))

@@ -9,14 +9,15 @@ from pathlib import Path
 import polars as pl
 
 from graphrank.core.errors import InputError, did_you_mean
+from graphrank.core.file_watch import paths_in
 from graphrank.core.interface import option
 from graphrank.core.notes import inform, warn
 from graphrank.core.words import listed
 from graphrank.reading.columns import readings
 from graphrank.reading.delimited import spaced
-from graphrank.reading.evidence import DATE, Column, Reading, columns_of
-from graphrank.reading.formats import Tables, is_folder
-from graphrank.reading.headings import MARKS
+from graphrank.reading.evidence import Column, Reading, columns_of
+from graphrank.reading.formats import Tables
+from graphrank.reading.headings import DATE, MARKS
 from graphrank.reading.layout import Layout, Listing
 from graphrank.reading.mapping import check_roles, with_map
 from graphrank.reading.questions import ask, side_offers
@@ -24,19 +25,18 @@ from graphrank.reading.sheet import Sheet, joined
 from graphrank.reading.tables import by_cells, under_header
 
 Files = list[list[Sheet]]  # only a workbook has several sheets
+Match = tuple[Layout, Sheet]  # the sheet is under the header that the layout found
+Names = Mapping[str, str]  # the column that the user gives for each role
 STANDINGS = (
     " It looks like standings, which do not say who played whom: give a file with a row for each "
     "game instead."
 )
 
 
-def recognised(
-    source: Tables, files: Files, among: Sequence[Layout], names: Mapping[str, str]
-) -> list[tuple[Layout, Sheet]]:
+def recognised(source: Tables, files: Files, among: Sequence[Layout], names: Names) -> list[Match]:
     """Each sheet with its layout. Sheets with the same header are joined, to be read at once."""
     check_roles(set(names).difference(*(layout.roles for layout in among)))
-    given = source if isinstance(source, list | tuple) else [source]
-    folders = {Path(str(each)) for each in given if is_folder(each)}
+    folders = set(map(Path, paths_in(source)))
     groups, refusals = defaultdict(list), []
     for sheets in files:
         if not sheets:
@@ -61,7 +61,7 @@ def recognised(
     return [(layout, joined(sheets)) for (layout, _), sheets in groups.items()]
 
 
-def listings(found: list[tuple[Layout, Sheet]]) -> Iterator[tuple[Layout, Listing]]:
+def listings(found: list[Match]) -> Iterator[tuple[Layout, Listing]]:
     """Each sheet's listing. Those whose dates imply their seasons come as
     one, so that it does not matter how the games were cut into files."""
     while found:
@@ -74,9 +74,7 @@ def listings(found: list[tuple[Layout, Sheet]]) -> Iterator[tuple[Layout, Listin
         yield layout, listing
 
 
-def _matches(
-    sheets: list[Sheet], among: Sequence[Layout], names: Mapping[str, str]
-) -> list[tuple[Layout, Sheet] | None]:
+def _matches(sheets: list[Sheet], among: Sequence[Layout], names: Names) -> list[Match | None]:
     """What each sheet of a file is, by the first attempt that fits any."""
     usual = [layout for layout in among if not layout.last]
     last = [layout for layout in among if layout.last]
@@ -88,16 +86,12 @@ def _matches(
     return [(among[-1], table) if table else None for table in tables]
 
 
-def _recognise(
-    sheet: Sheet, among: Sequence[Layout], names: Mapping[str, str]
-) -> tuple[Layout, Sheet] | None:
-    """The layout of `sheet`, and the sheet under the header that this layout found."""
-    whole = with_map(sheet, names)
+def _recognise(sheet: Sheet, among: Sequence[Layout], names: Names) -> Match | None:
     for layout in among:
-        if whole and not layout.headed and (layout.last or not names) and layout.recognises(whole):
-            return layout, whole
+        if not (names or layout.headed) and layout.recognises(sheet):
+            return layout, sheet
     numbered = any(names.values()) and all(re.fullmatch(r"[\d+]*", n) for n in names.values())
-    if numbered and whole and among and not under_header(sheet).header:
+    if numbered and among and (whole := with_map(sheet, names)) and not under_header(sheet).header:
         return (among[-1], whole) if among[-1].general and among[-1].recognises(whole) else None
     for headed in sheet.headed():
         if mapped := with_map(headed, names):
@@ -107,7 +101,7 @@ def _recognise(
     return None
 
 
-def _refusal(sheet: Sheet, last: Layout, names: Mapping[str, str]) -> InputError:
+def _refusal(sheet: Sheet, last: Layout, names: Names) -> InputError:
     """Why no layout fits, in terms of the row that looks most like a header."""
     if not last.general:
         remedy = f"Leave out {option('layout')}."

@@ -5,30 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 
 from graphrank.reading import headings as h
-from graphrank.reading.evidence import (
-    CLEAR,
-    ENOUGH,
-    FLAG_WORDS,
-    HEADED,
-    PAIRED,
-    Column,
-    Outcome,
-    Reading,
-    Roles,
-    sign_of,
-)
+from graphrank.reading.evidence import CLEAR, ENOUGH, HEADED, Column, Outcome, Reading, sign_of
 from graphrank.reading.layout import RESULTS, SIDES
 from graphrank.reading.sheet import HEAD
+from graphrank.reading.values import FLAG_WORDS
 
 BEYOND_CHANCE = 5  # rows on which two columns must agree
 # What a win and a loss, or a draw, earn in a league.
 AWARDS = [{("0", "3"), ("1", "1")}, {("0", "2"), ("1", "1")}]
 
 
-def possible_outcomes(
-    reading: Reading, roles: Roles, twins: Sequence[dict[str, list[int]]], free: Sequence[Column]
-) -> Iterator[Outcome]:
+def possible_outcomes(reading: Reading, twins: Sequence[dict[str, list[int]]]) -> Iterator[Outcome]:
     """All that may tell the result: two numbers, a cell of two, sets, a word, or a name."""
+    roles, free = reading.roles, reading.free
     at = {column.place: column for column in free if not column.is_scores}
     both = {rest: [own[0], twins[1][rest][0]] for rest, own in twins[0].items() if rest in twins[1]}
     pairs = {rest: [at[a], at[b]] for rest, (a, b) in both.items() if a != b and {a, b} <= {*at}}
@@ -36,11 +25,10 @@ def possible_outcomes(
     sets = _sets(pairs, alone)
     if sets:
         yield Outcome(2 + ENOUGH, {"score": sets}, [])
-    marked = [
-        outcome
-        for rest, (first, second) in pairs.items()
-        for outcome in (_two_numbers(reading, rest, first, second, 2) if first not in sets else ())
-    ]
+    marked: list[Outcome] = []
+    for rest, (first, second) in pairs.items():
+        if first not in sets:
+            marked += _two_numbers(reading, rest, first, second, 2)
     yield from marked
     # Numbers without the sides' marks go in the order of the sides, if alike or side by side.
     between = [side.place for side in reading.sides]
@@ -81,7 +69,7 @@ def _sets(pairs: Mapping[str, list[Column]], alone: Sequence[Column]) -> list[Co
     if not sets and numbered[1:] and all(0 not in c.signs and h.hint(c.key) >= 0 for c in numbered):
         sets = numbered  # unlike periods, they are never level
     for after in (c for c in alone if len(sets) in (2, 4) and c.place == sets[-1].place + 1):
-        if re.search(h.TIE_BREAK, after.key) or (after.mostly(PAIRED) and "" in after.cells):
+        if re.search(h.TIE_BREAK, after.key) or (after.mostly(h.PAIRED) and "" in after.cells):
             return [*sets, after]
     rests = [rest for rest in sorted(pairs) if re.fullmatch(h.SET, rest)]
     rests += [rest for rest in pairs if len(rests) in (2, 4) and re.search(h.TIE_BREAK, rest)][:1]
@@ -98,10 +86,8 @@ def _two_numbers(
     seen = {tuple(sorted(cell.removesuffix(".0") for cell in row)) for row in rows if all(row)}
     usual, earned = h.OF_A_SIDE["score"].split(), re.search("points|pts|pun[kt]", stem)
     form = r"\d[^-:]*" if h.hint(stem) > 0 else r"\d{1,3}(\.0)?"
-    if (
-        stem.endswith(tuple(h.OF_A_SIDE["won"].split()))
-        and first.values | second.values <= FLAG_WORDS
-    ):
+    flags = first.values | second.values <= FLAG_WORDS
+    if flags and stem.endswith(tuple(h.OF_A_SIDE["won"].split())):
         yield Outcome(HEADED, won, signs)
     elif earned and seen and set().union(*seen) <= {*"012345"}:  # they yield to any other score
         yield Outcome(ENOUGH - 0.5, won if seen in AWARDS else scores, signs)
@@ -128,19 +114,20 @@ def winner_columns(
         strays = names & {c for c, sign in zip(column.subjects, signs, strict=True) if not sign}
         points = h.of_a_winner(column.key)
         if ({1, -1} <= {*signs} or (points > 2 and any(signs))) and not strays:
-            lost = re.search(h.OF_LOSERS, column.key)
-            signs = [sign and -sign for sign in signs] if lost else signs
-            yield Outcome(
-                points - bool(lost) * CLEAR, {"lost" if lost else "victor": [column]}, signs
-            )
+            if re.search(h.OF_LOSERS, column.key):
+                yield Outcome(points - CLEAR, {"lost": [column]}, [s and -s for s in signs])
+            else:
+                yield Outcome(points, {"victor": [column]}, signs)
 
 
 def choose_outcomes(
-    reading: Reading, roles: Roles, found: Iterable[Outcome], *, told: bool
+    reading: Reading, found: Iterable[Outcome], *, told: bool
 ) -> tuple[list[Outcome], list[Outcome]]:
-    """The outcomes to read beside `roles` or, if none is clear, those to ask about."""
+    """The outcomes to read beside the reading's roles or, if none is clear, those to ask about."""
     outcomes = [Outcome(HEADED, {}, [1] * HEAD)] if reading.lead == "winner" else []
-    for role, [column] in ((role, roles[role]) for role in RESULTS if role in roles):
+    for role, [column] in (
+        (role, reading.roles[role]) for role in RESULTS if role in reading.roles
+    ):
         if told or role != "result" or any(column.signs) or not column.is_names:
             kind = "score" if column.is_scores else role
             outcomes.append(Outcome(HEADED, {kind: []}, column.signs))

@@ -11,6 +11,7 @@ from typing import Any
 import polars as pl
 
 from graphrank.core.errors import Answer, InputError, Undecided
+from graphrank.core.file_watch import paths_in
 from graphrank.core.games import POOL, Games
 from graphrank.core.interface import at_command_line
 from graphrank.core.narrowing import Narrowing
@@ -23,7 +24,7 @@ from graphrank.reading.assembly import assemble
 from graphrank.reading.cleaning import clean
 from graphrank.reading.dates import ORDERS
 from graphrank.reading.files import Origin
-from graphrank.reading.formats import Tables, is_folder, open_sheets
+from graphrank.reading.formats import Tables, open_sheets
 from graphrank.reading.keywords import Reading
 from graphrank.reading.layout import candidates
 from graphrank.reading.problems import Problems
@@ -71,15 +72,14 @@ def _tried(attempt: Attempt, given: Any, answers: Iterable[Any], depth: int) -> 
     """The answers under which the files can be read, each with what it makes of them. One that
     leads to another question is offered together with the answers to that."""
     for effect, more in answers:
+        keywords = _merged(given, more)
         try:
             with held_back():
-                read, sample = attempt(_merged(given, more))
+                read, sample = attempt(keywords)
             if len(read.games) or depth >= DEPTH - 1:
                 yield Answer(f"{effect} {sample}".strip(), more)
         except Undecided as doubt:
-            for then in _tried(
-                attempt, _merged(given, more), doubt.answers if depth else [], depth - 1
-            ):
+            for then in _tried(attempt, keywords, doubt.answers if depth else [], depth - 1):
                 yield Answer(f"{effect} {then.effect}".strip(), _merged(more, then.keywords))
         except InputError:
             continue
@@ -113,11 +113,10 @@ def _read(
     games = as_games(combined.competitors, combined.games)
     repeated = len(listed.rows) - len(combined.games)
     for rows in filter(len, ranks):
-        games = with_ranks(games, rows, problems)
+        games = with_ranks(games, rows, problems, None)
     if problems.found:  # a race has far more games than rows
-        problems.settle(
-            keywords.get("skip_bad_rows", False), listed.rows.n_unique(["file", "line"])
-        )
+        good = listed.rows.n_unique(["file", "line"])
+        problems.settle(keywords.get("skip_bad_rows", False), good)
     if games.competitors.is_empty():
         names = ", ".join(origin.name for origin in origins.values())
         raise InputError(f"There are no games in {names}. Give a file with rows of results.")
@@ -138,9 +137,8 @@ def with_sides(games: Games, pairs: pl.DataFrame, keywords: Reading) -> Games:
 
 def _common_name(source: Tables, origins: Iterable[Origin]) -> str:
     """The folder given, the files' stem, what their stems begin with, or else their folder."""
-    given = source[0] if isinstance(source, list | tuple) and len(source) == 1 else source
-    if is_folder(given):
-        return Path(str(given)).resolve().name or "games"
+    if len(given := paths_in(source)) == 1 and Path(given[0]).is_dir():
+        return Path(given[0]).resolve().name or "games"
     stems = {origin.stem: origin.path for origin in origins}
     if len(stems) == 1:
         return next(iter(stems))

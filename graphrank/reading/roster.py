@@ -91,12 +91,10 @@ def _rows(sheet: Sheet) -> pl.LazyFrame | None:
 
 def _divided(games: Games, divisions: pl.Series, *, only: bool) -> Games:
     """Divisions become pools, unless that would cost games unasked."""
-
-    def inside(frame: pl.DataFrame, first: str, second: str) -> pl.DataFrame:
-        return frame.filter(divisions.gather(frame[first]) == divisions.gather(frame[second]))
-
-    table = inside(games.table, *SIDES)
-    fixtures = inside(games.fixtures, "first", "second")
+    table, fixtures = (
+        part.filter(divisions.gather(part[first]) == divisions.gather(part[second]))
+        for part, (first, second) in ((games.table, SIDES), (games.fixtures, ENDS))
+    )
     if not only and (crossing := len(games) - table.height + len(games.fixtures) - len(fixtures)):
         met, remedy = counted(crossing, "game"), option("only_roster", True)
         note = "The roster's divisions meet in %s, so they stay in one pool."

@@ -4,7 +4,7 @@ A phrase is only cut into its parts here. What the score means is read as in any
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 LONGEST = 300
@@ -65,15 +65,11 @@ def read_phrases(phrases: Iterable[str], *, tight: bool = False) -> dict[str, To
         }
     found |= {text: ways[0] for text, ways in readings.items() if len(ways) == 1}
     known = {name for told in found.values() for name in told[:2]}
+    # In "Elm - Upper - Ash", the other phrases show where the first name ends.
     for text, ways in readings.items():
-        if len(ways) > 1 and len(likely := _familiar(ways, known)) == 1:
+        if len(likely := [told for told in ways if known & {told.first, told.second}]) == 1:
             found[text] = likely[0]
     return found
-
-
-def _familiar(ways: list[Told], known: Collection[str]) -> list[Told]:
-    """In "Elm - Upper - Ash", the other phrases show where the first name ends."""
-    return [told for told in ways if told.first in known or told.second in known]
 
 
 def _readings(phrase: str) -> list[Told]:
@@ -111,9 +107,8 @@ def _with_score_between(phrase: str) -> Told | None:
         return None
     first = phrase[: score.start()].strip()
     second, more = _tail(phrase[score.end() :])
-    if not (_is_name(first) and _is_name(second)) or (
-        re.match(PAIR, more or "") and "(" not in phrase
-    ):
+    scored_again = re.match(PAIR, more or "") and "(" not in phrase
+    if scored_again or not (_is_name(first) and _is_name(second)):
         return None
     if re.search(LINK["dash"], first) and re.search(r"\d [-\u2013] \d", score[0]):
         return None  # "Ash - Birch 96 - 1 Cedar" could be cut anywhere

@@ -1,12 +1,11 @@
 """`Sheet`: the cells of any kind of file, before a layout gives them meaning."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from typing import Self
 
 import polars as pl
 
@@ -60,11 +59,12 @@ class Sheet:
             return pl.lit(None, pl.String)
         return pl.col(str(place)).cast(pl.String).str.strip_chars().replace("", None)
 
-    def sample(self, place: int) -> list[str]:
-        """The filled cells of a column in the first rows."""
-        return [row[place] for row in self.head if len(row) > place and row[place]]
+    def sample(self, *places: int | None) -> list[str]:
+        """The filled cells in the first rows of these columns, of which None has none."""
+        columns = (at for at in places if at is not None)
+        return [row[at] for at in columns for row in self.head if len(row) > at and row[at]]
 
-    def extended(self, columns: Mapping[str, pl.Expr], hidden: Collection[object] = ()) -> Sheet:
+    def extended(self, columns: Mapping[str, pl.Expr], hidden: Collection[object] = ()) -> Self:
         """The sheet with more columns, by heading, after its own. Those at `hidden` are blanked."""
         start = len(self.header) or self.width
         added = {str(start + at): column for at, column in enumerate(columns.values())}
@@ -90,11 +90,11 @@ class Sheet:
         table = pl.LazyFrame(rows, {"line": pl.UInt32, **dict.fromkeys(roles, pl.String)})
         return table.with_columns(file=pl.lit(next(iter(self.origins)), pl.UInt32))
 
-    def headed(self) -> Iterator[Sheet]:
+    def headed(self) -> Iterator[Self]:
         """The sheet with each of its first rows taken as the header, from the top."""
         return (self.under(at) for at, row in enumerate(self.head) if sum(map(bool, row)) > 1)
 
-    def under(self, index: int) -> Sheet:
+    def under(self, index: int) -> Self:
         """The rows below a row of `head`, which is their header, without its repeats."""
         header = self.head[index]
         below = self.cells.filter(pl.col("line") > index + 1)

@@ -1,6 +1,6 @@
 """The two sides of each row, and the rows that have none: notes, byes and blank lines."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
@@ -122,9 +122,7 @@ def _written(names: pl.DataFrame, first: Index, second: Index, *, single: bool) 
     return written.to_frame()
 
 
-def entries_of(
-    draft: Draft, labels: Mapping[str, str | None], kind: str
-) -> tuple[pl.DataFrame, Index, Index]:
+def entries_of(draft: Draft, kind: str) -> tuple[pl.DataFrame, Index, Index]:
     """Each distinct way in which a side is written, and each row's two places among them."""
 
     def distinct_on_both_sides(columns: Iterable[dict[str, str]]) -> tuple[pl.DataFrame, Index]:
@@ -142,18 +140,10 @@ def entries_of(
         told, places = distinct_on_both_sides(map(details, SIDES))
         pairs, index = distinct(pl.DataFrame({"name": index, "details": places}))
         name_rows, detail_rows = pairs.cast(pl.UInt32)
-        entries = entries[name_rows].hstack(told[detail_rows])
-
-    def part(name: str, default: str | None = None) -> pl.Expr:
-        if name not in entries.columns:
-            return pl.lit(default, pl.String).alias(name)
-        return code(pl.col(name)).fill_null(pl.lit(default, pl.String))
-
-    entries = entries.select(
-        *(part(name, labels[name] or "") for name in POOL),
-        *map(part, ("id", "conference", "school")),
-        part("kind", kind),
-        "^(name|members)$",
+        entries = entries[name_rows].hstack(told.select(code(pl.all()))[detail_rows])
+    defaults = {part: draft.pool[part] or "" for part in POOL} | {"kind": kind}
+    entries = entries.with_columns(
+        optional(entries, part, pl.String).fill_null(default) for part, default in defaults.items()
     )
     first, second = np.split(index, 2)
     broken = entries["name"].str.contains(SPREADSHEET_ERROR)

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from graphrank.core.games import POOL, Games
+from graphrank.core.games import POOL, SIDES, Games
 from graphrank.core.words import counted
+from graphrank.merging.listings import as_won
 from graphrank.reading.cleaning import Cleaned
 from graphrank.reading.dates import in_words
 from graphrank.reading.problems import Problems
@@ -18,16 +19,12 @@ def one_game(part: Cleaned, problems: Problems) -> str:
     signs = part.rows["sign"].abs()
     if not signs.count():
         return " All are still to be played."
-    row = part.rows.row(signs.arg_max() or 0, named=True)  # a win shows more than a draw
-    turn = -1 if row["sign"] < 0 else 1
-    sides = ("first", "second")[::turn]
-    winner, loser = (part.entries["name"][row[side]] for side in sides)
+    [row] = as_won(part.rows[signs.arg_max() or 0]).to_dicts()  # a win shows more than a draw
+    winner, loser = (part.entries["name"][row[side]] for side in SIDES)
     text = f"{winner} {'beat' if row['sign'] else 'drew with'} {loser}"
-    if row.get("first_score") is not None:
-        text += " " + "-".join(f"{row[f'{side}_score']:g}" for side in sides)
-    text += WHERE[row["site"] and row["site"] * turn]
-    if row.get("date"):
-        text += f" on {in_words(row['date'])}"
+    if row.get("winner_score") is not None:
+        text += f" {row['winner_score']:g}-{row['loser_score']:g}"
+    text += WHERE[row["site"]] + (f" on {in_words(row['date'])}" if row.get("date") else "")
     place = problems.place(row["file"], row["line"])
     return f" {place if len(problems.origins) > 1 else place.rpartition(', ')[2].title()}: {text}."
 

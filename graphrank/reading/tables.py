@@ -10,16 +10,7 @@ import polars as pl
 from graphrank.core.games import POOL
 from graphrank.reading import headings as h
 from graphrank.reading.columns import headed_sides, readings
-from graphrank.reading.evidence import (
-    CLEAR,
-    DATE,
-    ENOUGH,
-    NUMBER,
-    Column,
-    Reading,
-    columns_of,
-    decides,
-)
+from graphrank.reading.evidence import CLEAR, ENOUGH, Column, Reading, columns_of, decides
 from graphrank.reading.layout import SCORES, SIDES, Listing, roles
 from graphrank.reading.mapping import FAMILY_NAME, with_joined, with_map
 from graphrank.reading.pools import gender_in
@@ -34,7 +25,7 @@ GROUND = r"\s*\(([HANhan])\)$"
 GROUPS = "gr[ou]+p|pool|conf"  # no divisions, as their members meet later
 NOTES = "note|comment|remark"
 FORFEIT = r"((double|both( \w+)?|by|won by) )?(forfeit\w*|walk ?over|w/o)\.?"
-FIGURE = rf"{NUMBER}|\d+ ?[-:\u2013] ?\d+|{DATE}"
+FIGURE = rf"{h.NUMBER}|\d+ ?[-:\u2013] ?\d+|{h.DATE}"
 
 
 def is_table(sheet: Sheet) -> bool:
@@ -90,11 +81,15 @@ def _whole_sides(sheet: Sheet) -> Sheet:
 
 def _parts(sheet: Sheet, words: str) -> list[int]:
     member = re.compile(h.MEMBER.format(words.replace(" ", "|")))
-    places = [at for at, key in enumerate(sheet.keys) if member.fullmatch(key)]
-    numbered = not h.named_by(sheet.keys, words)  # or else home1 is the score of a period
-    places = [at for at in places if _is_member(columns_of(sheet)[at], numbered=numbered)]
+    headed = (columns_of(sheet)[at] for at, key in enumerate(sheet.keys) if member.fullmatch(key))
+    named = h.named_by(sheet.keys, words)  # beside it, home1 may be the score of a period
+    places = [
+        column.place
+        for column in headed
+        if "player" in column.key or column.is_names or (not named and column.mostly(r"\d{3,}"))
+    ]
     keys = " ".join(sheet.keys[at] for at in places)
-    for own in h.named_by(sheet.keys, words)[: not re.search(FAMILY_NAME, keys)]:
+    for own in named[: not re.search(FAMILY_NAME, keys)]:
         key = sheet.keys[own]  # a team that has a name is known by it, whoever plays
         if re.search(rf"partner|mate|\bco|\b{key}2\b", keys):
             return [own, *places]
@@ -106,11 +101,8 @@ def _parts(sheet: Sheet, words: str) -> list[int]:
     return places
 
 
-def _is_member(column: Column, *, numbered: bool) -> bool:
-    return "player" in column.key or column.is_names or (numbered and column.mostly(r"\d{3,}"))
-
-
-def read_table(sheet: Sheet) -> Listing:
+def read_table(sheet: Sheet, **further: pl.Expr) -> Listing:
+    """The `further` roles hold where neither a column nor the user gives them."""
     last = len(sheet.header) - 1 if sheet.width > len(sheet.header) else -1
     sheet = _whole_sides(sheet)
     best, *others = readings(sheet)
@@ -176,6 +168,7 @@ def read_table(sheet: Sheet) -> Listing:
         cells["single"] = pl.lit(True)
     if best.lead == "team":
         cells |= _without_at(sheet, places)
+    cells = {role: each for role, each in further.items() if role not in sheet.mapped} | cells
     named = [sheet.header[at] for at in sorted(set(places.values())) if sheet.header[at:]]
     return Listing(roles(sheet.cells, **cells), best.lead, _kind(sheet, places), columns=named)
 

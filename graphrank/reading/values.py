@@ -31,6 +31,7 @@ UNTIDY = (
     rf"[^{SETTLED}]|^ | $|  |\.0*$|^[12][,. ]...$|E\+0|^(?i:{'|'.join(map(re.escape, BLANKS))})$"
 )
 FLAGS = dict.fromkeys(TRUE, True) | dict.fromkeys(FALSE, False)
+FLAG_WORDS = {*FLAGS, "d", "draw", "tie", "w", "l", "win", "loss", "1.0", "0.0"}
 
 
 def distinct(frame: pl.DataFrame) -> tuple[pl.DataFrame, Index]:
@@ -39,6 +40,12 @@ def distinct(frame: pl.DataFrame) -> tuple[pl.DataFrame, Index]:
     firsts = keys.arg_unique()
     places = keys.replace_strict(keys[firsts], np.arange(len(firsts)), return_dtype=pl.UInt32)
     return frame[firsts].cast(pl.String), places.to_numpy()
+
+
+def worded(cells: pl.Series) -> tuple[pl.DataFrame, Index]:
+    """The distinct cells, as `text` and as `word`, and each cell's place among them."""
+    values, index = distinct(cells.alias("text").to_frame())
+    return values.with_columns(word=word(pl.col("text"))), index
 
 
 def each_value(column: pl.Series, read: Callable[[pl.Expr], pl.Expr]) -> pl.Series:
