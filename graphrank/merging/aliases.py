@@ -36,14 +36,12 @@ def respelled(names: pl.Expr, pairs: pl.DataFrame) -> pl.Expr:
 def renamed(competitors: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
     """The same rows, each alias having the `id` and `name` of whom it stands for."""
     final, id_, target = final_names(pairs), pl.col("id"), pl.col("target")
-
-    def target_of(text: pl.Expr) -> pl.Expr:
-        return text.replace_strict(final, default=None, return_dtype=pl.String)
-
     if "members" in competitors.columns and competitors["members"].count():
         competitors = _with_players_respelled(competitors, pairs)
     rows = competitors.with_columns(own=folded(pl.col("name")))
-    rows = rows.with_columns(by_id=target_of(folded(id_)), by_name=target_of(pl.col("own")))
+    rows = rows.with_columns(by_id=folded(id_), by_name="own").with_columns(
+        pl.col("by_id", "by_name").replace_strict(final, default=None, return_dtype=pl.String)
+    )
     rows = rows.with_columns(
         target=pl.coalesce("by_id", "by_name").drop_nulls().first().over("competition", "id")
     ).with_columns(key=folded(target))

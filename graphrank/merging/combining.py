@@ -1,6 +1,5 @@
 """From what files list to competitors and games, alike for files read together and for loads."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -11,10 +10,10 @@ from graphrank.core.errors import InputError
 from graphrank.core.games import ENDS, POOL, folded, optional, turned
 from graphrank.core.graph import Graph
 from graphrank.core.interface import option
-from graphrank.core.notes import inform, warn
+from graphrank.core.notes import held_back, inform, warn
 from graphrank.core.words import counted, listed
 from graphrank.merging.aliases import renamed
-from graphrank.merging.comparing import AGREES, LISTS, compared, differs, nth
+from graphrank.merging.comparing import AGREES, LISTS, compared, differs
 from graphrank.merging.competitors import merge, with_ids
 from graphrank.merging.listings import (
     BOOKKEEPING,
@@ -22,6 +21,7 @@ from graphrank.merging.listings import (
     STANDARD_INPUT,
     UNSOURCED,
     Listings,
+    renumbered,
     uses,
     without_idle,
 )
@@ -43,19 +43,20 @@ class Combined:
 
 def combine(listings: Listings, aliases: pl.DataFrame) -> Combined:
     listings = replace(listings, entries=_named(listings, aliases))
-    competitors, rows = _resolve(listings)
-    if rows["list"].min() == rows["list"].max():
-        return _one_row_each(listings, competitors, rows, rows["kept"])
-    every_two = list(combinations(rows["list"].unique().sort(), 2))
+    known = _resolved(listings)
+    if known.rows["list"].min() == known.rows["list"].max():
+        return _one_row_each(known, known.rows["kept"])
+    every_two = list(combinations(known.rows["list"].unique().sort(), 2))
     lists = pl.DataFrame(every_two, dict.fromkeys(LISTS, pl.Int32), orient="row")
     while True:  # one name that is settled may give away another
-        seen, people = _seen(listings, competitors, rows)
+        seen, people = _seen(known)
         twins = find_twins(seen, lists)
         namesakes = same_competitors(seen, lists, twins, people)
         if not namesakes["proven"].any():
             break
         listings = _respelt(listings, people, namesakes.filter("proven"))
-        competitors, rows = _resolve(listings, quiet=True)
+        with held_back():  # its notes were given the first time
+            known = _resolved(listings)
     if namesakes.height:
         warn(
             "These seem to be one competitor each, in games that are counted twice: %s. %s "
@@ -63,10 +64,7 @@ def combine(listings: Listings, aliases: pl.DataFrame) -> Combined:
             _pairs(people, namesakes, 20),
             option("aliases"),
         )
-    links = twins.filter("joined")
-    if (seasoned := _seasoned(listings, competitors, rows, links)) is not None:
-        competitors, moved = _identified(seasoned)
-        rows = rows.with_columns(moved.select(ENDS))
+    links, rows = twins.filter("joined"), known.rows
     at_odds = twins.filter("same_day", ~pl.col("joined"), ~AGREES, ~differs("time"), MAY_SHARE_POOL)
     second_games = rows[pl.concat(at_odds["row", "row_b"]).unique().sort()]
     if (news := second_games.filter("fresh", optional(second_games, "key").is_null())).height:
@@ -77,11 +75,9 @@ def combine(listings: Listings, aliases: pl.DataFrame) -> Combined:
         )
     label = _groups(rows.height, links["row", "row_b"])
     # Links by way of a third list must not make two games of one list the same.
-    standing = rows[pl.concat(links["row", "row_b"]).unique().sort()].select("row", "list")
-    standing = standing.with_columns(label=label.gather(standing["row"]))
-    apart = standing.filter(nth(standing.select("label", "list").hash_rows()) > 0)["row"]
+    apart = rows.filter(~pl.struct(label, "list").is_first_distinct())["row"]
     label = label.scatter(apart, -apart.cast(label.dtype))
-    return _one_row_each(listings, competitors, rows, label.gather(rows["kept"]))
+    return _one_row_each(_seasoned(listings, known, links), label.gather(rows["kept"]))
 
 
 def on_both_sides(listings: Listings, aliases: pl.DataFrame) -> pl.Series:
@@ -103,8 +99,8 @@ def _groups(size: int, links: pl.DataFrame) -> pl.Series:
     return pl.Series(Graph.from_arrays(size, *links.to_numpy().T.astype(int)).components)
 
 
-def _identified(listings: Listings) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The competitors, and the rows with these as their ends."""
+def _identified(listings: Listings) -> Listings:
+    """With the competitors as its entries."""
     files = listings.files.with_row_index("turn").select("file", "turn", "fresh")
     turn = listings.rows["file"].replace_strict(files["file"], files["turn"])
     rows = listings.rows.with_columns(turn=turn, fresh=files["fresh"].gather(turn))
@@ -112,39 +108,36 @@ def _identified(listings: Listings) -> tuple[pl.DataFrame, pl.DataFrame]:
     if files.height > 1:
         for end in ENDS:
             np.maximum.at(latest, rows[end].to_numpy(), rows["file"].to_numpy().astype(np.int64))
-    competitors, row = merge(
-        listings.entries, uses(rows.filter(pl.col("file") != UNSOURCED), len(latest)), latest
-    )
-    pools = competitors.select(pl.struct(POOL).rle_id()).to_series()
-    first, second = (pl.Series(row).gather(rows[end]) for end in ENDS)
-    return competitors, rows.with_columns(first=first, second=second, pool=pools.gather(first))
+    sourced = uses(rows.filter(pl.col("file") != UNSOURCED), len(latest))
+    competitors, row = merge(listings.entries, sourced, latest)
+    known = Listings(listings.files, competitors, renumbered(rows, pl.Series(row)))
+    return known.with_rows(pool=known.of_rows(pl.struct(POOL).rle_id()))
 
 
-def _resolve(listings: Listings, *, quiet: bool = False) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _resolved(listings: Listings) -> Listings:
     """The same, with each row's `list`, and `kept`: the row there that stands for its game."""
-    competitors, rows = _identified(listings)
-    for (alone,) in rows.filter(pl.col("first") == pl.col("second")).select("first").rows():
+    known = _identified(listings)
+    for alone in known.rows.filter(pl.col("first") == pl.col("second"))["first"]:
         raise InputError(
-            f"The aliases would have {competitors['name'][alone]} on both sides of a game. "
+            f"The aliases would have {known.entries['name'][alone]} on both sides of a game. "
             "Take out the alias that joins two who met."
         )
-    rows, mirrored = lists_of(rows.with_row_index("row"), listings.files)
-    rows = without_shared_ids(rows, None if quiet else listings.places)
+    rows, mirrored = lists_of(known.rows.with_row_index("row"), listings.files)
+    rows = without_shared_ids(rows, listings)
     kept = within_lists(rows, listings.rows.select(ENDS), mirrored=mirrored)
-    return competitors, rows.with_columns(kept=kept)
+    return replace(known, rows=rows.with_columns(kept=kept))
 
 
-def _seen(
-    listings: Listings, competitors: pl.DataFrame, rows: pl.DataFrame
-) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _seen(known: Listings) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The rows as `find_twins` takes them, and a row for each `who`, with its number of `games`."""
+    competitors, rows = known.entries, known.rows
     who = pl.struct("competition", "id").rank("dense").cast(pl.Int64) - 1
     sides = competitors.with_columns(who=who, games=uses(rows, competitors.height))
     people = sides.group_by("who").agg(pl.first("competition", "id", "name"), pl.sum("games"))
     people = people.sort("who").with_columns(has_id=~BY_NAME | pl.col("id").str.contains(r"^\d+$"))
-    files = listings.files.select(
+    files = known.files.select(
         form=pl.struct("layout", "columns").hash(),
-        added=optional(listings.files, "added", pl.Boolean).fill_null(False),
+        added=optional(known.files, "added", pl.Boolean).fill_null(False),
         typed=pl.col("name") == STANDARD_INPUT,
         unsourced=pl.col("file") == UNSOURCED,
     )
@@ -174,61 +167,53 @@ def _pairs(people: pl.DataFrame, pairs: pl.DataFrame, most: int) -> str:
     return listed([f"'{called[a]}' = '{called[b]}'" for a, b in pairs["who", "who_b"].rows()], most)
 
 
-def _seasoned(
-    listings: Listings, competitors: pl.DataFrame, rows: pl.DataFrame, links: pl.DataFrame
-) -> Listings | None:
+def _seasoned(listings: Listings, known: Listings, links: pl.DataFrame) -> Listings:
     """A list that names no season is of the season that its twins have, if any list is such."""
-    pools = competitors.select(POOL)[rows["first"]]
+    rows, pools = known.rows, known.entries.select(POOL)[known.rows["first"]]
     own, other = (pl.concat(links[ends]) for ends in (("row", "row_b"), ("row_b", "row")))
     told = pl.DataFrame([rows["list"].gather(own), pools["season"].gather(other)])
     told = told.filter(pools["season"].gather(own) == "", pl.col("season") != "")
     if told.is_empty():
-        return None
+        return known
     counts = told.group_by("list", "season").len()
     usual = counts.filter(pl.col("len") >= SEASON_SHARE * pl.col("len").sum().over("list"))
     season = rows["list"].replace_strict(usual["list"], usual["season"], default="")
     filled = pl.col("season").replace("", None).fill_null(season)
-    return listings.in_pools(pools.with_columns(filled))
+    moved = _identified(listings.in_pools(pools.with_columns(filled)))
+    return replace(moved, rows=rows.with_columns(moved.rows.select(ENDS)))
 
 
-def _one_row_each(
-    listings: Listings, competitors: pl.DataFrame, rows: pl.DataFrame, label: pl.Series
-) -> Combined:
-    place, lists = rows["row"].clone(), rows["list"].n_unique()
-    games = rows
+def _one_row_each(known: Listings, label: pl.Series) -> Combined:
+    competitors, rows = known.entries, known.rows
+    games, place = rows, rows["row"].clone()
     if label.n_unique() < rows.height:
-        detailed = competitors.select((pl.col("season") != "") + (pl.col("division") != "") * 1)
         several = rows.with_columns(
             label=label,
-            detailed=detailed.to_series().gather(rows["first"]),
+            detailed=known.of_rows((pl.col("season") != "") + (pl.col("division") != "") * 1),
             size=pl.len().over("list"),
             stands=pl.col("kept") == pl.col("row"),
         ).filter(label.is_duplicated())
-        best_first = several.sort(
-            pl.col("sign").is_not_null(), pl.col("file") != UNSOURCED, "detailed", "list", "stands",
-            "turn", descending=True, maintain_order=True,
-        )  # fmt: skip
+        merits = pl.col("sign").is_not_null(), pl.col("file") != UNSOURCED
+        order = [*merits, *map(pl.col, ("detailed", "list", "stands", "turn"))]
+        best_first = several.sort(order, descending=True, maintain_order=True)
         # A game takes the place in the order of play that its longest list gives it.
-        merits = pl.col("sign").is_not_null(), pl.col("file") != UNSOURCED, "size"
-        longest = several.filter("stands").sort(merits, descending=True, maintain_order=True)
-        places = longest.unique("label", keep="first").select("label", place="row")
+        longest = several.sort(*merits, "size", descending=True, maintain_order=True)
+        places = longest.filter("stands").unique("label", keep="first").select("label", place="row")
         place.scatter(several["row"], several.join(places, "label", maintain_order="left")["place"])
-        merged = _completed(best_first, rows.columns, listings.places)
+        merged = _completed(best_first, known)
         merged = merged.with_columns(row=place.gather(merged["row"]))
         games = pl.concat([rows.filter(~label.is_duplicated()), merged], how="diagonal_relaxed")
         games = games.sort("row")
         place = games["row"].search_sorted(place)
         competitors, games = without_idle(competitors, games)
-    if lists > 1 and "game_id" in games.columns:
+    if "game_id" in games.columns and rows["list"].n_unique() > 1:
         # Where ids start again, the first game to have one keeps it.
         first = pl.struct("pool", "game_id").is_first_distinct()
         games = games.with_columns(pl.when(first).then("game_id"))
     return Combined(competitors, games.drop(*BOOKKEEPING, *WORKING, strict=False), place)
 
 
-def _completed(
-    best_first: pl.DataFrame, columns: list[str], places: Callable[[pl.DataFrame], str]
-) -> pl.DataFrame:
+def _completed(best_first: pl.DataFrame, known: Listings) -> pl.DataFrame:
     """Each game's best row. What that leaves blank, such as its score, another may tell."""
 
     def best(name: str) -> pl.Expr:
@@ -248,10 +233,10 @@ def _completed(
         warn(
             "%s gave way to another listing of the same game with a different result (%s).",
             counted(told.height, "row"),
-            places(told.sort("file", "line")),
+            known.places(told.sort("file", "line")),
         )
     rows = rows.filter(sourced | pl.col("label").is_first_distinct())
-    values = [name for name in rows.columns if name in columns or name.startswith(tuple(ENDS))]
+    values = [name for name in rows.columns if name in known.rows or name.startswith(tuple(ENDS))]
     rows = rows.with_columns(
         pl.when(~pl.col("overruled")).then(name) for name in values if name not in SETTING
     )

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from graphrank.core.games import ENDS, optional
+from graphrank.merging.listings import renumbered
 
 LISTS = ["list", "list_b"]
 RESULT = ("won", "high", "low")
@@ -53,22 +54,17 @@ AGREES = PLAYED & same("won") & ~differs("high") & ~differs("low")
 GAP = (pl.col("day_b") - pl.col("day")).abs()  # null if either row is undated
 
 
-def compared(rows: pl.DataFrame, sides: pl.DataFrame, lists: pl.Series) -> pl.DataFrame:
-    """What tells games apart. `sides` has the `who`, `season` and `division` of the rows' ends."""
-    first, second = (pl.lit(sides["who"].cast(pl.Int64).gather(rows[end])) for end in ENDS)
+def particulars(rows: pl.DataFrame, *others: str | pl.Series) -> pl.DataFrame:
+    """What tells games apart, whichever side a row names first, after these other columns."""
+    first, second = (pl.col(end).cast(pl.Int64) for end in ENDS)
     scores = [optional(rows, f"{end}_score", pl.Float64) for end in ENDS]
     one, other = pl.min_horizontal(first, second), pl.max_horizontal(first, second)
-    pool = sides.select(
-        *(pl.when(pl.col(p) != "").then(pl.col(p).hash()) for p in ("season", "division")),
-        womens=pl.col("division").str.contains("(?i)women|girls|ladies|female"),
-    )
     return rows.select(
-        *pool[rows["first"]],
+        *others,
         optional(rows, "time", pl.Float64),
         optional(rows, "game_id", pl.String),
         tag=optional(rows, "source", pl.String),  # names the file of an undated game
         row=pl.int_range(pl.len(), dtype=pl.UInt32),
-        list=lists.cast(pl.Int32),
         one=one,
         other=other,
         pair=one * 2**31 + other,
@@ -77,6 +73,16 @@ def compared(rows: pl.DataFrame, sides: pl.DataFrame, lists: pl.Series) -> pl.Da
         high=pl.max_horizontal(scores),
         low=pl.min_horizontal(scores),
     )
+
+
+def compared(rows: pl.DataFrame, sides: pl.DataFrame, lists: pl.Series) -> pl.DataFrame:
+    """The same across pools. `sides` has the `who`, `season` and `division` of the rows' ends."""
+    pool = sides.select(
+        *(pl.when(pl.col(p) != "").then(pl.col(p).hash()) for p in ("season", "division")),
+        womens=pl.col("division").str.contains("(?i)women|girls|ladies|female"),
+    )
+    known = renumbered(rows, sides["who"])
+    return particulars(known, *pool[rows["first"]], lists.cast(pl.Int32).alias("list"))
 
 
 def compare(left: pl.DataFrame, right: pl.DataFrame, ways: Sequence[Way]) -> pl.DataFrame:

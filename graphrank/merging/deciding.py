@@ -4,8 +4,6 @@
 is `past` if its source kept it from an earlier week, and no longer has to list it.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -65,18 +63,6 @@ EXACT = (CHANGES == 0) & ~differs("game_id") & (GAP.is_not_null() | HAS_ID)
 
 
 @dataclass(frozen=True)
-class Arrival:
-    """The files of one load, and how they were given."""
-
-    listings: Listings
-    scope: Mapping[str, str] = field(default_factory=dict)  # the season and division, if chosen
-    folders: frozenset[str] = frozenset()  # those that are loaded whole
-    named: bool = True  # false for a DataFrame, which is known only by its games
-    lost: Sequence[Version] = ()  # the sources whose files now hold only other competitions
-    has_company: bool = False  # whether other competitions are loaded with it
-
-
-@dataclass(frozen=True)
 class Version:
     """What one file does. Rows are named by their place among the stored or the new ones."""
 
@@ -90,6 +76,18 @@ class Version:
     kept: Sequence[int] = ()  # stored rows that become past
     rolling: bool = False
     doubt: str = ""  # why it needs an answer
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """The files of one load, and how they were given."""
+
+    listings: Listings
+    scope: Mapping[str, str] = field(default_factory=dict)  # the season and division, if chosen
+    folders: frozenset[str] = frozenset()  # those that are loaded whole
+    named: bool = True  # false for a DataFrame, which is known only by its games
+    lost: Sequence[Version] = ()  # the sources whose files now hold only other competitions
+    has_company: bool = False  # whether other competitions are loaded with it
 
 
 def without_copy_mark(name: str) -> str:
@@ -170,17 +168,13 @@ def _dated_by_order(
     if merit < LEAST_UNDATED and mode != "rolling":
         return old, new, f"{version.name} {MAY_ROLL}"
 
-    def days(
-        rows: pl.Expr, first: int
-    ) -> pl.Expr:  # a week apart, so that none is a day or year out
+    def days(rows: pl.Expr, first: int) -> pl.Expr:
+        """A week apart, so that none is a day or year out."""
         place = rows.cum_sum(reverse=way < 0).cast(pl.Int32) + first
         return pl.when(listed).then(7 * place * rows).otherwise(DAY).cast(pl.Int32)
 
-    return (
-        old.with_columns(day=days(listed & stored, 0), by_order=pl.col("by_order") | listed),
-        new.with_columns(day=days(listed, shift)),
-        "",
-    )
+    old = old.with_columns(day=days(listed & stored, 0), by_order=pl.col("by_order") | listed)
+    return old, new.with_columns(day=days(listed, shift)), ""
 
 
 def _overlaps(old: np.ndarray, new: np.ndarray) -> Iterator[tuple[int, int, int]]:
@@ -313,9 +307,8 @@ def _repeats(old: pl.DataFrame, seen: pl.DataFrame) -> dict[tuple[int, int], flo
     no_chance = pl.col("alike") | (pl.col("tag") == pl.col("tag_b"))
     is_same = MAY_SHARE_POOL & (EXACT | (no_chance & (AGREES | FIXTURE)))
     counts = pairs.group_by(LISTS).agg(repeated=pl.len(), same=is_same.sum()).join(sizes, "list")
-    return {
-        (s, f): same / size for s, f, repeated, same, size in counts.rows() if repeated * 2 > size
-    }
+    mostly = counts.filter(pl.col("repeated") * 2 > pl.col("len"))
+    return {(source, file): same / size for source, file, _, same, size in mostly.rows()}
 
 
 def _sources(

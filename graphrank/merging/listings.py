@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -66,6 +65,9 @@ class Listings:
         files = self.files.filter(pl.col("file").is_in(rows["file"].unique().implode()))
         return Listings(files, entries, rows)
 
+    def with_rows(self, *columns: pl.Series, **named: pl.Series | bool) -> Listings:
+        return replace(self, rows=self.rows.with_columns(*columns, **named))
+
     def of_rows(self, condition: pl.Expr) -> pl.Series:
         """An expression over entries, such as their season, for each row."""
         return self.entries.select(condition).to_series().gather(self.rows["first"])
@@ -108,13 +110,8 @@ def without_idle(sides: pl.DataFrame, rows: pl.DataFrame) -> tuple[pl.DataFrame,
 
 
 def together(parts: Sequence[Listings]) -> Listings:
-    if len(parts) == 1:
-        return parts[0]
     starts = np.cumsum([0, *(part.entries.height for part in parts)])
-    rows = (
-        part.rows.with_columns(pl.col(ENDS) + int(start))
-        for part, start in zip(parts, starts, strict=False)
-    )
+    rows = (part.rows.with_columns(pl.col(ENDS) + int(starts[at])) for at, part in enumerate(parts))
     return Listings(
         pl.concat((part.files for part in parts), how="diagonal"),
         pl.concat(part.entries for part in parts),
@@ -125,11 +122,8 @@ def together(parts: Sequence[Listings]) -> Listings:
 def one_file(file: int, name: str, competitors: pl.DataFrame, rows: pl.DataFrame) -> Listings:
     """Rows among `competitors`, as if a file had listed them."""
     rows = rows.select(column for column in rows if column.count() or column.name == "sign")
-    files = pl.DataFrame(
-        [(file, name, f"{name}, game", name, ",".join(rows.columns), file != UNSOURCED)],
-        FILES,
-        orient="row",
-    )
+    about = file, name, f"{name}, game", name, ",".join(rows.columns), file != UNSOURCED
+    files = pl.DataFrame([about], FILES, orient="row")
     own_id = pl.when(pl.col("id") != folded(pl.col("name"))).then("id")
     entries = conform(competitors.with_columns(own_id), ENTRIES).select(*ENTRIES)
     line = pl.int_range(1, pl.len() + 1, dtype=pl.UInt32)
@@ -155,15 +149,14 @@ def as_won(rows: pl.DataFrame) -> pl.DataFrame:
 
 def in_words(rows: pl.DataFrame, names: pl.Series) -> list[str]:
     """Each row as in 'Ash beat Birch 3-1 on 2025-03-01'."""
-
-    def worded(game: dict[str, Any]) -> str:
+    words = []
+    for game in as_won(rows).to_dicts():
         scores = [game.get(f"{side}_score") for side in ("winner", "loser")]
         score = "" if None in scores else " " + "-".join(f"{points:g}" for points in scores)
         day = f" on {game['date']}" if game.get("date") else ""
         verb = {None: "to play", 0: "drew with"}.get(game["sign"], "beat")
-        return f"{names[game['winner']]} {verb} {names[game['loser']]}{score}{day}"
-
-    return [worded(game) for game in as_won(rows).to_dicts()]
+        words.append(f"{names[game['winner']]} {verb} {names[game['loser']]}{score}{day}")
+    return words
 
 
 def as_games(competitors: pl.DataFrame, rows: pl.DataFrame) -> Games:
@@ -176,7 +169,3 @@ def as_games(competitors: pl.DataFrame, rows: pl.DataFrame) -> Games:
         rows = rows.drop_nulls("sign")
     table = as_won(rows).with_columns(drawn=pl.col("sign") == 0).drop("sign")
     return Games.of(competitors, table.drop(set(BOOKKEEPING) - set(TABLE), strict=False), fixtures)
-
-
-def with_rows(listings: Listings, *columns: pl.Expr | pl.Series) -> Listings:
-    return replace(listings, rows=listings.rows.with_columns(columns))

@@ -9,7 +9,6 @@ from dataclasses import replace
 
 import polars as pl
 
-from graphrank.merging.aliases import PAIRS
 from graphrank.merging.deciding import Arrival, Version, decide
 from graphrank.merging.listings import Listings, together
 
@@ -23,7 +22,7 @@ def lost_parts(
     files = whole.files.with_columns(pl.col("rolling").any(), file=1)[:1]
     whole = Listings(files, whole.entries, whole.rows.with_columns(file=1))
     apart = replace(file, listings=_apart(file.listings))
-    verdict = decide(_apart(whole), apart, pl.DataFrame(schema=PAIRS), None)[0]
+    verdict = decide(_apart(whole), apart, pl.DataFrame(), None)[0]
     place = pl.concat(rows.arg_true() for rows in own)
     for name, source in parts:
         if name not in file.listings.entries["competition"]:

@@ -3,17 +3,13 @@
 A list is a file, or all the files in which the teams of a league list their own games.
 """
 
-from collections.abc import Callable
-
 import polars as pl
 
-from graphrank.core.games import ENDS, optional
+from graphrank.core.games import ENDS
 from graphrank.core.notes import warn
 from graphrank.core.words import counted
-from graphrank.merging.listings import UNSOURCED
-
-# Says where rows stand in their files, for a message.
-Places = Callable[[pl.DataFrame], str]
+from graphrank.merging.comparing import RESULT, particulars
+from graphrank.merging.listings import UNSOURCED, Listings
 
 
 def in_order_of_play(rows: pl.DataFrame) -> pl.DataFrame:
@@ -66,7 +62,7 @@ def within_lists(rows: pl.DataFrame, written: pl.DataFrame, *, mirrored: bool) -
     suspects = keyed.remove(listed_once)
     if mirrored and not repeated_ids:
         suspects = suspects.with_columns(game_id=pl.lit(None, pl.String))  # they number the rows
-    own, undated = pl.col("own") & mirrored, pl.col("date").is_null()
+    own, undated = pl.col("own") & mirrored, pl.col("day").is_null()
     # Without a date only the result can match one side's row with the other's. Stored games of
     # no file may be there under two spellings.
     by_result = pl.when((own & undated) | unsourced).then("outcome")
@@ -77,7 +73,7 @@ def within_lists(rows: pl.DataFrame, written: pl.DataFrame, *, mirrored: bool) -
     ).with_columns(told=pl.struct("meeting", "turn", "lister", spelt).hash())
     suspects = suspects.with_columns(
         game=pl.struct("meeting", pl.col("row").cum_count().over("told")).hash(),
-        listed=pl.when(own).then(pl.col("sign").count().over("told")),
+        listed=pl.when(own).then(pl.col("won").count().over("told")),
     )
     if suspects["game_id"].count():
         by_id = pl.when(id_.is_not_null()).then(pl.struct("list", "pool", id_).hash())
@@ -85,7 +81,7 @@ def within_lists(rows: pl.DataFrame, written: pl.DataFrame, *, mirrored: bool) -
             game=pl.coalesce("by_id", pl.col("by_id").max().over("game"), "game")
         )
     # The side that lists more meetings that day is believed; otherwise the later file.
-    merits = [pl.col("sign").is_not_null(), id_.is_not_null(), "listed", "turn", "lister"]
+    merits = [pl.col("won").is_not_null(), id_.is_not_null(), "listed", "turn", "lister"]
     best = suspects.sort(merits, maintain_order=True).with_columns(kept=pl.last("row").over("game"))
     return kept.scatter(best["row"], best["kept"])
 
@@ -95,20 +91,9 @@ def _has_repeated_ids(rows: pl.DataFrame) -> bool:
 
 
 def _keyed(rows: pl.DataFrame) -> pl.DataFrame:
-    first, second = pl.col("first").cast(pl.Int64), pl.col("second").cast(pl.Int64)
-    scores = [optional(rows, f"{side}_score", pl.Float64) for side in ("first", "second")]
-    winner = pl.col("sign") * (first - second).sign()
-    outcome = pl.struct(winner, high=pl.max_horizontal(scores), low=pl.min_horizontal(scores))
-    keyed = rows.select(
-        "row", "file", "turn", "list", "first", "own", "sign", "pool",
-        optional(rows, "date", pl.Date),
-        optional(rows, "game_id", pl.String),
-        optional(rows, "source", pl.String),
-        pair=pl.min_horizontal(first, second) * 2**31 + pl.max_horizontal(first, second),
-        winner=winner,
-        outcome=outcome.hash(),
-    )  # fmt: skip
-    return keyed.with_columns(meeting=pl.struct("list", "pair", "date", "source").hash())
+    return particulars(rows, "file", "turn", "list", "first", "own", "pool").with_columns(
+        outcome=pl.struct(RESULT).hash(), meeting=pl.struct("list", "pair", "day", "tag").hash()
+    )
 
 
 def _from_both(*keys: str) -> pl.Expr:
@@ -121,26 +106,26 @@ def _is_two_sided(own: pl.DataFrame, among: int) -> bool:
     twice = own.filter(_from_both("meeting"))
     if twice.is_empty():
         return False
-    if not own["date"].count():  # return games often end alike, so nearly all lists must match
+    if not own["day"].count():  # return games often end alike, so nearly all lists must match
         lists = twice.group_by("meeting", "first").agg(pl.col("outcome").sum())
         return bool(lists.drop("first").is_duplicated().sum() >= 0.9 * lists.height)
     # Where most games are listed twice, a slip in a score is likelier than a second game.
-    evidence = "winner" if twice.height * 2 >= among else "outcome"
+    evidence = "won" if twice.height * 2 >= among else "outcome"
     return bool(twice.select(_from_both("meeting", evidence).mean() >= 0.5).item())
 
 
-def without_shared_ids(rows: pl.DataFrame, places: Places | None) -> pl.DataFrame:
+def without_shared_ids(rows: pl.DataFrame, listings: Listings) -> pl.DataFrame:
     """An id that games of different pairs share is no game's id, and must not merge them."""
     if not _has_repeated_ids(rows):
         return rows
     id_ = pl.col("game_id")
     pairs = pl.col("pair").n_unique().over("list", "pool", id_)
     shared = _keyed(rows).select(id_.is_not_null() & (pairs > 1)).to_series()
-    if places and (news := rows.filter(shared, "fresh")).height:
+    if (news := rows.filter(shared, "fresh")).height:
         warn(
             "%s have an id that another pair's game has too, so they are known by date and pair "
             "instead (%s).",
             counted(news.height, "row"),
-            places(news),
+            listings.places(news),
         )
     return rows.with_columns(pl.when(~shared).then(id_).alias("game_id"))

@@ -40,13 +40,12 @@ def revise(held: Listings, arrival: Arrival, aliases: pl.DataFrame, mode: Mode) 
         stays.scatter(version.pairs["row"], False).scatter(version.gone, False)
         past.scatter(version.kept, True)
     rows = held.rows.with_columns(pl.col("file").replace(heirs), past)
-    earlier = Listings(files, held.entries, rows).where(stays)
-    both = together([earlier, Listings(files.clear(), new.entries, arriving)])
-    present = files.filter(pl.col("file").is_in(both.rows["file"].unique().implode()))
+    parts = Listings(files, held.entries, rows), Listings(files.clear(), new.entries, arriving)
+    both = together(parts).where(stays.extend_constant(True, arriving.height))
     rows = both.rows.sort("file", ~pl.col("past"), maintain_order=True)
     was, now = (dict(each.select("file", "name").rows()) for each in (held.files, files))
     return Revision(
-        Listings(present, both.entries, rows),
+        Listings(both.files, both.entries, rows),
         [version.doubt for version in versions if version.doubt],
         {now[heir]: was[source] for source, heir in heirs.items() if now[heir] != was[source]},
         sum(len(version.kept) for version in versions if version.name != STANDARD_INPUT),
@@ -91,13 +90,8 @@ def _inheriting(held: Listings, new: Listings, pairs: pl.DataFrame) -> pl.DataFr
     stored = {c.name for c in held.rows if c.count()} - {*BOOKKEEPING, *ENDS, "rated", "source"}
     if not (left_out := sorted({name for has in given["columns"] for name in stored - set(has)})):
         return rows
-    earlier = held.rows[before]
-    was, now = (
-        folded(pl.lit(listings.entries["name"].gather(of["first"])))
-        for listings, of in ((held, earlier), (new, rows))
-    )
-    crossed = pl.select(was != now).to_series()
-    earlier = turned(earlier, crossed.fill_null(False))
+    was, now = (each.of_rows(folded(pl.col("name"))) for each in (held, new))
+    earlier = turned(held.rows[before], (was.gather(before) != now).fill_null(False))
     unchanged = earlier["sign"].eq_missing(rows["sign"])
 
     def inherited(name: str) -> pl.Expr:

@@ -22,14 +22,18 @@ def without_derived_margin(games: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def facing(games: pl.DataFrame, like: pl.DataFrame) -> pl.DataFrame:
+def _facing(games: pl.DataFrame, like: pl.DataFrame) -> pl.DataFrame:
     """`games`, turned where `like` has their sides the other way round."""
     crossed = (games["first"] == like["second"]) | (games["second"] == like["first"])
     return turned(games, crossed.fill_null(False))
 
 
 def differences(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
-    """For each value and each end, whether it differs. Both must face the same way."""
+    """For each value and each end, whether it differs, whichever way round `new` has the sides."""
+    return _differing(old, _facing(new, old))
+
+
+def _differing(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     names = dict.fromkeys(name for name in old.columns + new.columns if name not in NO_VALUES)
     blank = pl.Series(dtype=pl.Null).clear(old.height)
 
@@ -48,12 +52,12 @@ def with_edits(
     """The games of the graph with what the sources have changed, or with all that they say."""
     if held.is_empty():
         return held
-    held, new = facing(held, old), facing(new, old)
-    changed = differences(old, new)
+    held, new = _facing(held, old), _facing(new, old)
+    changed = _differing(old, new)
     held, new = (
         games.with_columns(optional(games, c) for c in changed.columns) for games in (held, new)
     )
-    apart = differences(held, new)
+    apart = _differing(held, new)
     # Any value of a game of no source may be the user's, so its first file only fills blanks.
     adopted = old["sources"].is_null()
 
@@ -78,7 +82,7 @@ def contradictions(said: pl.DataFrame, held: pl.DataFrame) -> pl.DataFrame:
     """The `key` of each game for which `held` has another value than `said`, and what `differs`."""
     said = said.join(held, "key", "semi", maintain_order="left")
     held = said.select("key").join(held, "key", maintain_order="left")
-    apart = differences(said, facing(held, said)).drop(UNSEEN, strict=False)
+    apart = differences(said, held).drop(UNSEEN, strict=False)
     given = {c.name: c & said[c.name].is_not_null() for c in apart if c.name in said.columns}
     flags = pl.DataFrame({**given, "key": said["key"]}).filter(pl.any_horizontal(*given))
     names = (pl.when(name).then(pl.lit(called(name))) for name in given)

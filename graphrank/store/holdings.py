@@ -7,7 +7,7 @@ import polars as pl
 
 from graphrank.core.games import ENDS, POOL, SIDES, conform, optional, winner_first
 from graphrank.merging.comparing import nth
-from graphrank.merging.listings import UNSOURCED, one_file, together, with_rows
+from graphrank.merging.listings import UNSOURCED, one_file, together
 from graphrank.store.catalogue import NODE_KEY, Catalogue, keys_of, pool_table
 from graphrank.store.columns import (
     EDGE_COLUMNS,
@@ -112,10 +112,8 @@ def reconciled(
         strays = _unknown(edges, games["key"], playing)
         # To change a winner, one deletes the game and makes it anew.
         missing = games.filter(playing, ~pl.col("key").is_in(edges["key"].implode()))
-        slots = meetings(strays).with_columns(strays["edge"])
-        remade = slots.join(
-            meetings(missing).with_columns(missing["key"]), slots.columns[:-1], nulls_equal=True
-        )
+        new, old = same_meetings(strays, missing)
+        remade = strays[new].select("edge", missing["key"].gather(old))
         strays = strays.join(remade, "edge", "anti")
         rekeyed = pl.concat(part["edge", "key"] for part in (remade, strays.filter("rekeyed")))
         deleted = games["key"].is_in(missing.join(remade, "key", "anti")["key"].implode())
@@ -131,26 +129,16 @@ def reconciled(
     return ledger, rekeyed
 
 
-def meetings(games: pl.DataFrame) -> pl.DataFrame:
-    """Each game's day and pair, and its number among their meetings on that day."""
-    slots = games.select(
-        optional(games, "date", pl.Date),
-        low=pl.min_horizontal(ENDS),
-        high=pl.max_horizontal(ENDS),
-        played=pl.col("sign").is_not_null(),
-    )
-    return slots.with_columns(nth=nth(slots.hash_rows()))
+def same_meetings(one: pl.DataFrame, other: pl.DataFrame) -> list[pl.Series]:
+    """The rows of each whose games pair off by day and sides, in the order of their meetings."""
 
+    def slots(games: pl.DataFrame) -> pl.DataFrame:
+        pair = {"low": pl.min_horizontal(ENDS), "high": pl.max_horizontal(ENDS)}
+        slot = games.select(optional(games, "date", pl.Date), pl.col("sign").is_null(), **pair)
+        return slot.with_columns(nth=nth(slot.hash_rows())).with_row_index("row")
 
-def live_games(
-    database: Database, held: pl.DataFrame, among: pl.Series, figures: Iterable[str]
-) -> pl.DataFrame:
-    """The games that start at these members, are not withdrawn, and stay in one pool."""
-    edges = held_games(database, held, among, figures)
-    pools = [held["pool_key"].gather(edges[end]) for end in ENDS]
-    return edges.with_columns(pool_key=pools[0]).filter(
-        pools[0] == pools[1], pl.col("first") != pl.col("second"), state=LIVE
-    )
+    pairs = slots(one).join(slots(other), ["date", "sign", "low", "high", "nth"], nulls_equal=True)
+    return [pairs["row"], pairs["row_right"]]
 
 
 def _unknown(edges: pl.DataFrame, keys: pl.Series, checked: pl.Series) -> pl.DataFrame:
@@ -168,6 +156,6 @@ def _with_unsourced(ledger: Ledger, held: pl.DataFrame, strays: pl.DataFrame) ->
     strays = strays.with_columns(sources=pl.lit(None, pl.String))
     games = conform(pl.concat([ledger.games, strays], how="diagonal_relaxed"), GAMES)
     file = one_file(UNSOURCED, "the graph", held, strays.drop("sequence", "sources", "state"))
-    listings = together([with_rows(file, pl.lit(False).alias("past")), ledger.listings])
+    listings = together([file.with_rows(past=False), ledger.listings])
     listings = replace(listings, files=listings.files.unique("file", maintain_order=True))
     return replace(ledger, listings=listings, games=games)

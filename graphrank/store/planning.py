@@ -3,30 +3,15 @@
 from dataclasses import dataclass
 from string import digits
 
-import numpy as np
 import polars as pl
 
 from graphrank.core.games import ENDS, conform, optional, turned
 from graphrank.merging.combining import combine
 from graphrank.merging.comparing import nth
-from graphrank.merging.listings import (
-    UNSOURCED,
-    Listings,
-    renumbered,
-    uses,
-    with_rows,
-    without_idle,
-)
+from graphrank.merging.listings import UNSOURCED, Listings, renumbered, uses, without_idle
 from graphrank.store.catalogue import NODE_KEY, POOL_KEY, key_part
-from graphrank.store.database import Database
-from graphrank.store.edits import (
-    SEEN_TO_DIFFER,
-    differences,
-    facing,
-    with_edits,
-    without_derived_margin,
-)
-from graphrank.store.holdings import held_games, meetings
+from graphrank.store.edits import SEEN_TO_DIFFER, differences, with_edits, without_derived_margin
+from graphrank.store.holdings import same_meetings
 from graphrank.store.ledger import ABSENT, GAMES, LIVE, MEMBERS, WITHDRAWN, Ledger, stacked
 from graphrank.store.pulling import rows_of
 from graphrank.store.surveying import Survey
@@ -45,20 +30,13 @@ class Plan:
     after: pl.DataFrame  # the same as they are to be, and the new ones
 
 
-def plan(
-    database: Database,
-    found: Survey,
-    listings: Listings,
-    aliases: pl.DataFrame,
-    overruled: pl.Series,
-) -> Plan:
+def plan(found: Survey, listings: Listings, aliases: pl.DataFrame, overruled: pl.Series) -> Plan:
     """`overruled` has the keys of edited or deleted games that are to be as the files say."""
-    ledger, held = found.ledger, found.members
+    old, held = found.ledger.games, found.members
     competitors, games, listings, game_of_row = _merged(listings, aliases)
-    old = ledger.games
     games = games.with_columns(match=_matches(games, old, listings.rows, game_of_row))
-    member, successors = _members_of(competitors, ledger, held, games)
-    told, members = _members(competitors, member, ledger, held, successors)
+    member, successors = _members_of(competitors, games, found)
+    told, members = _members(competitors, member, successors, found)
     games = _revived(renumbered(games, member), old)
     games = games.with_columns(_keys(games, old, told), _sequence(games, old, told))
     fresh = listings.rows["file"].is_in(listings.files.filter("fresh")["file"].implode())
@@ -67,7 +45,7 @@ def plan(
 
     known = games.with_row_index("game").drop_nulls("match")
     was, now = old[known["match"]], conform(known.drop("match", "game"), GAMES)
-    changed = differences(was, facing(now, was))
+    changed = differences(was, now)
     restored = listed.gather(known["game"]) & was["key"].is_in(overruled.implode())
     amended = changed.select(SEEN_TO_DIFFER).to_series()
     deleted = (was["state"] == ABSENT) & ~(amended | restored)
@@ -85,7 +63,7 @@ def plan(
     was, now, restored = was.filter(touched), now.filter(touched), restored.filter(touched)
     leaving = unlisted.filter(STATE == LIVE)
     ends = pl.concat(part[end] for part in (was, leaving) for end in ENDS)
-    stored = held_games(database, held, ends, found.figures).update(found.rekeyed, "edge")
+    stored = found.games_at(ends).update(found.rekeyed, "edge")
     stored = stored.drop_nulls("key").sort("state").unique("key", keep="first").drop("edge")
     place = rows_of(stored["key"], was["key"])
     present = place.is_not_null()
@@ -99,7 +77,7 @@ def plan(
         games.filter(pl.col("match").is_null()).drop("match"),
     )
     everything = stacked(games.drop("match"), unlisted.with_columns(state=WITHDRAWN))
-    listings = with_rows(listings, games["key"].gather(game_of_row))
+    listings = listings.with_rows(games["key"].gather(game_of_row))
     return Plan(
         Ledger(listings, told, everything, game_of_row),
         listed.extend_constant(False, unlisted.height),
@@ -130,7 +108,7 @@ def _merged(
     if (unsourced := rows["file"] == UNSOURCED).any():
         needed = sources.is_not_null().scatter(game_of_row.filter(unsourced & ~rows["past"]), True)
         past = rows["past"] | (unsourced & sources.gather(game_of_row).is_not_null())
-        listings = with_rows(listings, past.alias("past")).where(needed.gather(game_of_row))
+        listings = listings.with_rows(past=past).where(needed.gather(game_of_row))
         game_of_row = (needed.cum_sum() - 1).gather(game_of_row).filter(needed.gather(game_of_row))
         competitors, games = without_idle(competitors, games.filter(needed))
     competitors = competitors.with_columns(POOL_KEY).with_columns(NODE_KEY)
@@ -148,22 +126,22 @@ def _matches(
     # A result that only a schedule still lists is withdrawn, not turned back into a fixture.
     unplayed = pl.col("played").is_null()
     pairs = pairs.filter(unplayed | games["sign"].gather(pairs["game"]).is_not_null())
-    if pairs.height and np.bincount(pairs["match"]).max() + np.bincount(pairs["game"]).max() > 2:
-        pairs = pairs.sort(unplayed, pl.col("file") == UNSOURCED, maintain_order=True)
-        for side in ("game", "match"):
-            pairs = pairs.unique(side, keep="first", maintain_order=True)
+    pairs = pairs.sort(unplayed, pl.col("file") == UNSOURCED, maintain_order=True)
+    for side in ("game", "match"):
+        pairs = pairs.filter(pl.col(side).is_first_distinct())
     return matches.scatter(pairs["game"], pairs["match"])
 
 
 def _members_of(
-    competitors: pl.DataFrame, ledger: Ledger, held: pl.DataFrame, games: pl.DataFrame
+    competitors: pl.DataFrame, games: pl.DataFrame, found: Survey
 ) -> tuple[pl.Series, pl.DataFrame]:
     """Each competitor's row among the members, and the successors of those that go.
 
     A newcomer who takes over the games of a member who goes is that member, renamed.
     """
+    ledger, held = found.ledger, found.members
     member = rows_of(held["key"], competitors["key"])
-    staying = pl.Series(np.isin(np.arange(held.height), member.drop_nulls()))
+    staying = held["key"].is_in(competitors["key"].implode())
     known = games.select(*ENDS, "match").drop_nulls("match")
     was = ledger.games.select(ENDS)[known["match"]]
     moved = ~(staying.gather(was["first"]) & staying.gather(was["second"]))
@@ -187,19 +165,16 @@ def _members_of(
 
 
 def _members(
-    competitors: pl.DataFrame,
-    member: pl.Series,
-    ledger: Ledger,
-    held: pl.DataFrame,
-    successors: pl.DataFrame,
+    competitors: pl.DataFrame, member: pl.Series, successors: pl.DataFrame, found: Survey
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The members as the sources now describe them, and as the graph is to have them."""
+    ledger, held = found.ledger, found.members
     said = competitors.select(*MEMBERS).with_columns(row=member)
     new = said.filter(pl.col("row") >= held.height).drop("row")
     old, current = (pl.concat([part.select(*MEMBERS), new]) for part in (ledger.members, held))
     told = old.with_columns(row=pl.int_range(pl.len(), dtype=pl.Int32))
     told = told.update(said, "row", include_nulls=True).drop("row")
-    listed = pl.Series(np.isin(np.arange(told.height), member))
+    listed = pl.repeat(False, told.height, eager=True).scatter(member, True)
     played = pl.Series(uses(ledger.games.filter(STATE != WITHDRAWN), told.height) > 0)
     state = held["state"].extend_constant(ABSENT, new.height)
     heir = pl.repeat(None, told.height, dtype=pl.Int32, eager=True)
@@ -218,13 +193,8 @@ def _members(
 def _revived(games: pl.DataFrame, old: pl.DataFrame) -> pl.DataFrame:
     """A withdrawn game that is listed again is the same game, with the user's properties."""
     withdrawn, new = (old["state"] == WITHDRAWN).arg_true(), games["match"].is_null().arg_true()
-    if withdrawn.is_empty() or new.is_empty():
-        return games
-    slots = meetings(games[new])
-    pairs = slots.with_columns(game=new).join(
-        meetings(old[withdrawn]).with_columns(match=withdrawn), slots.columns, nulls_equal=True
-    )
-    return games.with_columns(games["match"].clone().scatter(pairs["game"], pairs["match"]))
+    again, was = same_meetings(games[new], old[withdrawn])
+    return games.with_columns(games["match"].clone().scatter(new[again], withdrawn[was]))
 
 
 def _keys(games: pl.DataFrame, old: pl.DataFrame, members: pl.DataFrame) -> pl.Series:

@@ -13,7 +13,7 @@ from graphrank.merging.listings import in_words, uses
 from graphrank.ratings.table import DEFAULT_METHOD
 from graphrank.store.changes import Change
 from graphrank.store.database import Database
-from graphrank.store.edits import RESULT, SEEN_TO_DIFFER, UNSEEN, called, differences, facing
+from graphrank.store.edits import RESULT, SEEN_TO_DIFFER, UNSEEN, called, differences
 from graphrank.store.ledger import LIVE
 from graphrank.store.statements import statement
 
@@ -28,7 +28,7 @@ class Report:
         before, after = (side.games.filter(PLAYED) for side in (change.before, change.after))
         old = before.join(after, "key", "semi").sort("key")
         new = after.join(before, "key", "semi").sort("key")
-        differing = differences(old, facing(new, old)).select(SEEN_TO_DIFFER).to_series()
+        differing = differences(old, new).select(SEEN_TO_DIFFER).to_series()
         self._corrected = old.filter(differing), new.filter(differing)
         self._added = after.join(before, "key", "anti", maintain_order="left")
         self._withdrawn = before.join(after, "key", "anti", maintain_order="left")
@@ -79,7 +79,7 @@ def _corrections(
     old: pl.DataFrame, new: pl.DataFrame, before: pl.DataFrame, after: pl.DataFrame
 ) -> list[str]:
     pools = before.select(POOL)[old["first"]] != after.select(POOL)[new["first"]]
-    changed = differences(old, facing(new, old)).drop(*ENDS, *UNSEEN, *RESULT, "date", strict=False)
+    changed = differences(old, new).drop(*ENDS, *UNSEEN, *RESULT, "date", strict=False)
     words, told = (in_words(old, before["name"]), in_words(new, after["name"])), []
     for was, now, flags in zip(*words, pools.hstack(changed).to_dicts(), strict=True):
         others = list(dict.fromkeys(called(name) for name, differs in flags.items() if differs))

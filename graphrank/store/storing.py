@@ -81,7 +81,7 @@ class Prepared:
             revision = revise(found.ledger.listings, load.arrival, load.aliases, load.mode)
         if revision.doubts and load.mode is None:
             raise _question(database, load, revision.doubts)
-        planned = plan(database, found, revision.listings, load.aliases, _overruled(found, load))
+        planned = plan(found, revision.listings, load.aliases, _overruled(found, load))
         self.change = _change(database, load, planned, found.members)
         games, listed = planned.ledger.games, planned.listed
         if load.arrival is None:

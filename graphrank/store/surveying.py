@@ -1,5 +1,7 @@
 """Where the graph differs from what its files said. Games are read only after an edit."""
 
+from functools import partial
+
 import polars as pl
 
 from graphrank.core.games import ENDS, POOL
@@ -11,7 +13,7 @@ from graphrank.store.catalogue import Catalogue, catalogue
 from graphrank.store.clock import edit_clock, outlasts_our_writes
 from graphrank.store.database import Database
 from graphrank.store.edits import contradictions
-from graphrank.store.holdings import aligned, held_nodes, live_games, reconciled
+from graphrank.store.holdings import aligned, held_games, held_nodes, reconciled
 from graphrank.store.ledger import ABSENT, GAMES, LIVE, Ledger, read_ledger, stacked
 from graphrank.store.writing import figures_of
 
@@ -24,7 +26,7 @@ class Survey:
 
     `kept` is its ledger as stored, and `ledger` the same, aware of games that were made or deleted
     in Cypher. `members` and the `edited` games are as the graph has them. `rekeyed` has each
-    `edge` that is to have a new `key`.
+    `edge` that is to have a new `key`. `games_at` reads the games that start at some members.
     """
 
     def __init__(self, database: Database, competition: str, stored: Catalogue) -> None:
@@ -33,18 +35,25 @@ class Survey:
         self.nodes = held_nodes(database, competition, stored)
         self.kept = read_ledger(database, competition)
         ledger, held = aligned(self.kept, self.nodes)
-        self.figures = sorted({*figures_of(ledger.games), *stored.figures()})
+        figures = sorted({*figures_of(ledger.games), *stored.figures()})
+        self.games_at = partial(held_games, database, held, figures=figures)
         self.members, self.edited, edges = held, pl.DataFrame(schema=GAMES), None
         if stored and last["clock"] != self.clock:
-            edges = live_games(database, held, (held["state"] == LIVE).arg_true(), self.figures)
+            edges = self._live_games((held["state"] == LIVE).arg_true())
         self.ledger, self.rekeyed = reconciled(stored, ledger, held, edges)
         if edges is None and last["keys"]:
             known = self.ledger.games.filter(pl.col("key").is_in(last["keys"]))
-            edges = live_games(database, held, pl.concat(known[ENDS]), self.figures)
+            edges = self._live_games(pl.concat(known[ENDS]))
         if edges is not None:
             edges = edges.update(self.rekeyed, "edge").unique("key", keep="first")
             edges = edges.drop("edge", "pool_key")
             self.edited = edges.join(contradictions(self.ledger.games, edges), "key", "semi")
+
+    def _live_games(self, among: pl.Series) -> pl.DataFrame:
+        """The games that start at these members, are not withdrawn, and stay in one pool."""
+        edges = self.games_at(among).filter(pl.col("first") != pl.col("second"), state=LIVE)
+        own, other = (self.members["pool_key"].gather(edges[end]) for end in ENDS)
+        return edges.with_columns(own).filter(own == other)
 
 
 def described(ledger: Ledger, graph: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:

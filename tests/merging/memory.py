@@ -18,7 +18,6 @@ from graphrank.merging.listings import (
     Listings,
     in_words,
     together,
-    with_rows,
 )
 from graphrank.merging.versions import revise
 from graphrank.reading.results import read_listings
@@ -85,7 +84,7 @@ class Competition:
         known = {game: key for game, key in known if key}
         keys = [known.get(game) or next(self._keys) for game in range(combined.games.height)]
         listings = replace(listings, files=listings.files.with_columns(fresh=False))
-        self.held = with_rows(listings, pl.Series("key", keys).gather(combined.game_of_row))
+        self.held = listings.with_rows(pl.Series("key", keys).gather(combined.game_of_row))
         sides, games = combined.competitors, combined.games
         words = zip(in_words(games, sides["name"]), sides["division"][games["first"]], strict=True)
         old, new = self.by_key, dict(zip(keys, words, strict=True))
