@@ -176,20 +176,20 @@ def _apply(
     )
     found = nodes.select("node", "_number")
     members = after.members.hstack(found[row] if found.height else found.clear(len(row)))
-    is_new = members["node"].is_null()
     altered = change.altered() & inside
     involved = altered.clone().scatter(change.involved(), True) & inside
-    needed = involved & (members["state"] != ABSENT)
+    is_new = involved & (members["state"] != ABSENT) & members["node"].is_null()
+    members = members.with_columns(altered=altered, is_new=is_new)
     sought = [before.games, *[after.games] * resuming]
     edges = held_games(database, members, pl.concat(games[end] for games in sought for end in ENDS))
-    members = write_members(database, before.members, members, altered & ~is_new, needed & is_new)
+    members = write_members(database, before.members, members)
     wanted = after.games.filter(inside.gather(after.games["first"]))
     elsewhere = after.games.filter(~inside.gather(after.games["first"]))
     stored = before.games.join(elsewhere, "key", "anti")
-    write_games(database, stored, wanted, edges, members, is_new)
+    write_games(database, stored, wanted, edges, members)
     if before.rankings.height or after.rankings.height:
         set_nodes(database, ranking_properties(before.rankings, after.rankings, members))
-    retire_members(database, members.filter(altered))
+    retire_members(database, members.filter("altered"))
 
 
 def _finish(database: Database, competition: str, pools: Sequence[Pool]) -> None:

@@ -4,9 +4,10 @@ import re
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import iadd
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -159,41 +160,57 @@ def read_columns(
     return _as_frame(columns, [database.read(cypher, **request)[0] for request in requests], np.nan)
 
 
-def rating_columns(stored: Catalogue, results_only: bool) -> list[str]:
-    return [*RESULTS] if results_only else [*RESULTS, *DETAILS, *stored.figures()]
+@dataclass(frozen=True)
+class EdgeReader:
+    """Reads these columns of the games; a name that is not ours is a figure's."""
 
+    database: Database
+    stored: Catalogue
+    names: Sequence[str] = ()
+    sums: Sequence[str] = ()
+    types: Sequence[str] = PLAYED
 
-def read_edges(
-    database: Database,
-    stored: Catalogue,
-    nodes: pl.DataFrame,
-    names: Iterable[str],
-    *,
-    sums: Sequence[str] = (),
-    types: Sequence[str] = PLAYED,
-) -> Edges:
-    """These columns of the relationships that leave `nodes`; a name not ours is a figure.
+    def for_ratings(self, results_only: bool) -> Self:
+        """With the columns that ratings read, before its own."""
+        details = [] if results_only else [*DETAILS, *self.stored.figures()]
+        return replace(self, names=[*RESULTS, *details, *self.names])
 
-    Checking each game in Cypher doubles the time, so that is done only if something looks wrong.
-    """
-    known = EDGE_COLUMNS | {"race": RACE, GAME_NUMBER: Column("id(r)", pl.Int64)}
-    columns = {name: known.get(name) or figure(name) for name in names}
+    def read(self, nodes: pl.DataFrame) -> Edges:
+        """The relationships that leave `nodes`.
 
-    def read(careful: bool) -> tuple[pl.DataFrame, Records]:
-        cypher = _edge_query(columns, sums, types, careful)
-        return _fetch(database, cypher, columns, list(_requests(stored, nodes)))
+        Checking each game in Cypher doubles the time, so that is done only if one looks wrong.
+        """
+        try:
+            frame, totals = self._fetch(nodes, careful=False)
+            suspect = any(total["suspects"] for total in totals) or _looks_wrong(frame)
+        except StoreError as error:
+            if not (suspect := ".ClientError." in code_of(error)):
+                raise
+        if suspect:
+            frame, totals = self._fetch(nodes, careful=True)
+        schema = {"key": pl.String, "block": pl.Int64} | dict.fromkeys(self.sums, pl.Int64)
+        faults = described(self.database, [total for total in totals if total.get("faults")])
+        return Edges(frame, pl.DataFrame(totals, schema), faults)
 
-    try:
-        frame, totals = read(careful=False)
-        suspect = any(total["suspects"] for total in totals) or _looks_wrong(frame)
-    except StoreError as error:
-        if not (suspect := ".ClientError." in code_of(error)):
-            raise
-    if suspect:
-        frame, totals = read(careful=True)
-    schema = {"key": pl.String, "block": pl.Int64} | dict.fromkeys(sums, pl.Int64)
-    faults = described(database, [total for total in totals if total.get("faults")])
-    return Edges(frame, pl.DataFrame(totals, schema), faults)
+    def _fetch(self, nodes: pl.DataFrame, *, careful: bool) -> tuple[pl.DataFrame, Records]:
+        """The games, and what else the query says of each slice."""
+        known = EDGE_COLUMNS | {"race": RACE, GAME_NUMBER: Column("id(r)", pl.Int64)}
+        columns = {name: known.get(name) or figure(name) for name in self.names}
+        cypher = _edge_query(columns, self.sums, self.types, careful)
+        requests = list(_requests(self.stored, nodes))
+
+        def fetch(slices: Records) -> tuple[pl.DataFrame, Records]:
+            records = self.database.read(cypher, slices=slices)
+            rest = [{k: v for k, v in record.items() if k not in columns} for record in records]
+            return _as_frame(columns, records, np.inf), rest
+
+        frames, totals = [_as_frame(columns, [], np.inf)], []
+        with ThreadPoolExecutor(READERS) as pool, progress("Reading games", len(requests)) as step:
+            for frame, rest in pool.map(fetch, requests):  # which cancels the rest on an error
+                frames.append(frame)
+                totals += rest
+                step(1)
+        return pl.concat(frames, rechunk=True), totals
 
 
 def _looks_wrong(edges: pl.DataFrame) -> bool:
@@ -204,29 +221,6 @@ def _looks_wrong(edges: pl.DataFrame) -> bool:
         pl.col("^weight$").is_null(),
     ]
     return bool(edges.select(pl.any_horizontal(signs).any()).item())
-
-
-def _fetch(
-    database: Database, cypher: str, columns: Mapping[str, Column], requests: Sequence[Records]
-) -> tuple[pl.DataFrame, Records]:
-    """The games, and what else the query says of each slice."""
-
-    def fetch(slices: Records) -> tuple[pl.DataFrame, Records]:
-        records = database.read(cypher, slices=slices)
-        rest = [{k: v for k, v in record.items() if k not in columns} for record in records]
-        return _as_frame(columns, records, np.inf), rest
-
-    frames, totals = [_as_frame(columns, [], np.inf)], []
-    readers = ThreadPoolExecutor(READERS)
-    try:
-        with progress("Reading games", len(requests)) as advance:
-            for frame, rest in readers.map(fetch, requests):
-                frames.append(frame)
-                totals += rest
-                advance(1)
-    finally:
-        readers.shutdown(cancel_futures=True)
-    return pl.concat(frames, rechunk=True), totals
 
 
 def _edge_query(

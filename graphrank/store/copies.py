@@ -7,6 +7,7 @@ to the next version by noting whose games it changed; any other change leaves it
 import io
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -14,7 +15,7 @@ import polars as pl
 from graphrank.core.errors import StoreError
 from graphrank.store.catalogue import Catalogue, StoredPool
 from graphrank.store.clock import outlasts_our_writes
-from graphrank.store.columns import PLAYED, SCHEDULED, Edges, block_of, read_edges
+from graphrank.store.columns import PLAYED, SCHEDULED, EdgeReader, Edges, block_of
 from graphrank.store.database import Database
 
 FEWEST_GAMES = 20_000  # a smaller pool is read as fast as its copy
@@ -37,26 +38,14 @@ def carry_over(database: Database, before: Catalogue, touched: pl.DataFrame) -> 
         database.write("carry-copies", pools=pools)
 
 
-def read_through_copies(
-    database: Database,
-    stored: Catalogue,
-    nodes: pl.DataFrame,
-    names: Sequence[str],
-    clock: str,
-    *,
-    sums: Sequence[str] = (),
-    types: Sequence[str] = PLAYED,
-    renew: bool,
-) -> Edges:
-    """As `read_edges`, from any copy that has these columns. To `renew` one takes the lock.
+def read_through_copies(reader: EdgeReader, nodes: pl.DataFrame, clock: str, renew: bool) -> Edges:
+    """As `reader` would, from any copy that has its columns. To `renew` one takes the lock.
 
-    `stored` and `clock` must have been read before `nodes`.
+    Its catalogue and `clock` must have been read before `nodes`.
     """
+    database, names, sums = reader.database, reader.names, reader.sums
     renew = renew and outlasts_our_writes(clock)
     form = {"kind": " ".join(sums), "names": list(names), "clock": clock}
-
-    def read(starts: pl.DataFrame, types: Sequence[str] = types) -> Edges:
-        return read_edges(database, stored, starts, names, sums=sums, types=types)
 
     def through_copy(pool: StoredPool) -> Edges:
         members = nodes.filter(pool_key=pool.key)
@@ -70,20 +59,18 @@ def read_through_copies(
             totals = pl.read_ipc(copy["sums"]).select("key", "block", *sums)
             games = games.filter(~block_of("winner").is_in(blocks))
             parts.append(Edges(games, totals.filter(~pl.col("block").is_in(blocks)), {}))
-            if unplayed := [kind for kind in types if kind not in PLAYED]:
-                parts.append(read(members.filter(~is_unread), unplayed))
-        edges = _joined([*parts, read(unread)])
+            if unplayed := [kind for kind in reader.types if kind not in PLAYED]:
+                parts.append(replace(reader, types=unplayed).read(members.filter(~is_unread)))
+        edges = _joined([*parts, reader.read(unread)])
         sound = not (edges.faults or ("drifted" in sums and edges.sums["drifted"].sum()))
         if renew and sound and unread.height > MOST_READ_AGAIN * members.height:
             _keep(database, pool, edges, form)
         return edges
 
     keys = set(nodes["pool_key"].unique())
-    large = {
-        pool.key: pool for pool in stored.values() if pool.key in keys and _worth_copying(pool)
-    }
-    small = read(nodes.filter(~pl.col("pool_key").is_in(list(large))))
-    return _joined([small, *map(through_copy, large.values())])
+    large = [pool for pool in reader.stored.values() if pool.key in keys and _worth_copying(pool)]
+    small = reader.read(nodes.filter(~pl.col("pool_key").is_in([pool.key for pool in large])))
+    return _joined([small, *map(through_copy, large)])
 
 
 def _keep(database: Database, pool: StoredPool, edges: Edges, form: dict[str, Any]) -> None:

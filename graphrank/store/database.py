@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import neo4j
@@ -40,6 +40,7 @@ FORMAT = 2
 ROWS_PER_BATCH = 25_000
 SECONDS_TO_ANSWER = 15.0  # routing and TLS to another continent; a refusal comes at once
 SECONDS_TO_RETRY = {"bolt": 2.0, "neo4j": 30.0}  # a cluster may be electing a leader
+QUIET: dict[str, Any] = {"telemetry_disabled": True, "notifications_min_severity": "OFF"}
 
 # Cypher, or the name of a file in cypher/store/, with its parameters.
 Statement = tuple[str, dict[str, Any]]
@@ -195,36 +196,20 @@ def only_looking() -> Iterator[None]:
         _looking.reset(token)
 
 
-def _is_looking() -> bool:
-    return _looking.get() or in_use().kind == "http"
-
-
 def connect() -> Database:
     """The server of `NEO4J_URI`, or else the private one, which is started if need be."""
+    is_looking = _looking.get() or in_use().kind == "http"
     if uri := os.environ.get("NEO4J_URI", "").strip():
         username = os.environ.get("NEO4J_USERNAME") or "neo4j"
         name = os.environ.get("NEO4J_DATABASE") or None
         database = _open(uri, username, os.environ.get("NEO4J_PASSWORD", ""), name, None)
-        if _is_looking() and database.bookmarks:
+        if is_looking and database.bookmarks:
             database = replace(database, bookmarks=neo4j.GraphDatabase.bookmark_manager())
         database.format()
         return database
-    return _private()
-
-
-def connect_private(address: Address) -> Database:
-    """A private server that is running at this address, if we can read its graph's format."""
-    database = _open(
-        address.bolt_uri, address.username, address.password, "neo4j", address.http_url
-    )
-    database.format()
-    return database
-
-
-def _private() -> Database:
     from graphrank.localdb import lifecycle
 
-    if _is_looking():
+    if is_looking:
         return connect_private(lifecycle.address())
     found = lifecycle.status()
     try:
@@ -233,6 +218,14 @@ def _private() -> Database:
         if not code_of(error).endswith(("TransactionStartFailed", "DatabaseUnavailable")):
             raise
         return connect_private(lifecycle.restart(found.pid))
+
+
+def connect_private(address: Address) -> Database:
+    """A private server that is running at this address, if we can read its graph's format."""
+    login = address.username, address.password
+    database = _open(address.bolt_uri, *login, "neo4j", address.http_url)
+    database.format()
+    return database
 
 
 def _interrupt_behind(
@@ -261,16 +254,7 @@ def _open(
             "NEO4J_URI must look like bolt://host:7687 or neo4j+s://host, with no user or "
             "password in it. Give those as NEO4J_USERNAME and NEO4J_PASSWORD."
         )
-
-    def driver(**settings: Any) -> neo4j.Driver:
-        return neo4j.GraphDatabase.driver(
-            uri,
-            auth=(username, password),
-            telemetry_disabled=True,
-            notifications_min_severity="OFF",
-            **settings,
-        )
-
+    driver = partial(neo4j.GraphDatabase.driver, uri, auth=(username, password), **QUIET)
     try:
         if browser_url is None:
             # Only the first contact is hurried: later, a busy server may take its time.

@@ -1,7 +1,6 @@
 """What edits have left unfit to rank, and its mend: damaged games, and competitors in no pool."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -48,11 +47,9 @@ class Damage(StoreError):
 
 def described(database: Database, slices: Sequence[Mapping[str, Any]]) -> Faults:
     """One message for each pool, from the `faults` and the `example` of its slices of games."""
-    by_key = defaultdict(list)
-    for part in slices:
-        by_key[part["key"]].append(part)
     messages = {}
-    for parts in by_key.values():
+    for key in dict.fromkeys(part["key"] for part in slices):
+        parts = [part for part in slices if part["key"] == key]
         edge, fault = min(part["example"] for part in parts)
         others = sum(part["faults"] for part in parts) - 1
         for game in database.read("describe-game", edge=edge):

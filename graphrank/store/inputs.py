@@ -1,8 +1,6 @@
 """What stored rankings are computed from, and the stamp by which a run is known to match it."""
 
-from collections import defaultdict
 from dataclasses import replace
-from functools import cached_property
 from zlib import crc32
 
 import numpy as np
@@ -11,7 +9,7 @@ import polars as pl
 from graphrank.core.games import Games, Pool
 from graphrank.core.narrowing import with_history
 from graphrank.store.catalogue import Catalogue, stored_rules
-from graphrank.store.columns import GAME_NUMBER, NODE_COLUMNS, RESULTS, rating_columns, read_nodes
+from graphrank.store.columns import GAME_NUMBER, NODE_COLUMNS, RESULTS, EdgeReader, read_nodes
 from graphrank.store.copies import read_through_copies
 from graphrank.store.database import Database
 from graphrank.store.pulling import assemble, read_rankings, rows_of
@@ -22,12 +20,11 @@ MEMBER = ("id", "name", "kind", "conference", "school")
 
 
 def pools_read(stored: Catalogue, plan: Plan) -> list[Pool]:
-    by_history = defaultdict(set)
-    for pool, jobs in plan.items():
-        for job in jobs:
-            by_history[job.spec.history].add(pool)
-    windows = (with_history(pools, list(stored), history) for history, pools in by_history.items())
-    return sorted({pool for window in windows for pool in window})
+    read: set[Pool] = set()
+    for history in {job.spec.history for job in all_jobs(plan)}:
+        rated = (pool for pool in plan if any(job.spec.history == history for job in plan[pool]))
+        read.update(with_history(rated, list(stored), history))
+    return sorted(read)
 
 
 class Inputs:
@@ -41,14 +38,12 @@ class Inputs:
         columns = {name: NODE_COLUMNS[name] for name in (MEMBER[:1] if lean else (*MEMBER, "node"))}
         self.nodes = read_nodes(database, pools, columns)
         subgraphs = {job.subgraph for job in all_jobs(plan) if job.subgraph}
-        names = rating_columns(stored.only(pools), lean) + [GAME_NUMBER] * bool(subgraphs)
         sums = ["drifted", "results", *([] if lean else ["details"])]
-        edges = read_through_copies(
-            database, stored, self.nodes, names, clock, sums=sums, renew=locked
-        )
+        reader = EdgeReader(database, stored.only(pools), [GAME_NUMBER] * bool(subgraphs), sums)
+        edges = read_through_copies(reader.for_ratings(lean), self.nodes, clock, renew=locked)
         self.faults = edges.faults
         self.drifted: list[str] = edges.sums.filter(pl.col("drifted") > 0)["key"].unique().to_list()
-        self._edges = edges.frame.drop(GAME_NUMBER, strict=False)
+        every = edges.frame.drop(GAME_NUMBER, strict=False)
         self._rankings = None if lean else read_rankings(database, self.nodes)
         self._rules = {} if lean else stored_rules(database)
         self.clock, self._stored, self._versions = clock, stored, versions(stored)
@@ -58,30 +53,26 @@ class Inputs:
             total = pl.sum_horizontal("results", *([] if results_only else ["details"]))
             by_key = dict(edges.sums.group_by("key").agg(total.sum()).rows())
             self._checksums[results_only] = Totals(stored, by_key)
-            self._digests[results_only] = Totals(stored, self._digest(self._edges, results_only))
-        self._subgraphs: dict[Subgraph, pl.DataFrame | QueryError] = {}
+            self._digests[results_only] = Totals(stored, self._digest(every, results_only))
+        self._edges: dict[Subgraph | None, pl.DataFrame | QueryError] = {None: every}
+        self._games: dict[Subgraph | None, Games] = {}
         self._subgraph_digests: dict[Subgraph | None, Totals] = {}
         for subgraph in subgraphs:
             try:
                 own = edges.frame.filter(subgraph.select(database)[0]).drop(GAME_NUMBER)
-                self._subgraphs[subgraph] = own
+                self._edges[subgraph] = own
             except QueryError as error:  # which must not stop the other jobs
-                self._subgraphs[subgraph], own = error, self._edges.clear()
+                self._edges[subgraph], own = error, every.clear()
             self._subgraph_digests[subgraph] = Totals(stored, self._digest(own, False))
 
-    @cached_property
-    def games(self) -> Games:
-        return self._assembled(self._edges)
-
     def games_of(self, subgraph: Subgraph | None) -> Games:
-        if subgraph is None:
-            return self.games
-        if isinstance(edges := self._subgraphs[subgraph], QueryError):
+        """The games of a query, or with None all."""
+        if isinstance(edges := self._edges[subgraph], QueryError):
             raise edges
-        return self._assembled(edges)
-
-    def _assembled(self, edges: pl.DataFrame) -> Games:
-        return replace(assemble(self._stored, self.nodes, edges, self._rankings), rules=self._rules)
+        if subgraph not in self._games:
+            games = assemble(self._stored, self.nodes, edges, self._rankings)
+            self._games[subgraph] = replace(games, rules=self._rules)
+        return self._games[subgraph]
 
     def stamp(self, pool: Pool, job: Job) -> Run:
         """The run that this job leaves when it is computed from these inputs."""

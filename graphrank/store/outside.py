@@ -35,31 +35,17 @@ def ranking_properties(
     before: pl.DataFrame, after: pl.DataFrame, members: pl.DataFrame
 ) -> pl.DataFrame:
     """The properties that `after` gives each `node` that is ranked on either side."""
-    name = pl.format(
-        "outside_{}_rank", pl.col("system").str.to_lowercase().str.replace_all(r"\W", "_")
-    )
+    system, date = pl.col("system"), pl.col("date")
+    name = pl.format("outside_{}_rank", system.str.to_lowercase().str.replace_all(r"\W", "_"))
     both = pl.concat([before, after])
-    history = after.group_by("member").agg(
+    names = both.select(name.unique().sort()).to_series()
+    is_last = date.eq_missing(date.max().over("pool_key", "system"))
+    by_member = after.with_columns(latest=pl.when(is_last).then(name)).group_by("member")
+    values = by_member.agg(
+        *(pl.col("rank").filter(latest=each).first().alias(each) for each in names),
         outside_systems="system",
-        outside_dates=pl.col("date").cast(pl.String).fill_null(""),  # a list cannot hold null
+        outside_dates=date.cast(pl.String).fill_null(""),  # a list cannot hold null
         outside_ranks="rank",
     )
-    last = pl.col("date").eq_missing(pl.col("date").max().over("pool_key", "system"))
-    names = both.select(name.unique().sort()).to_series()
-    latest = (
-        after.filter(last)
-        .with_columns(name=name)
-        .group_by("member")
-        .agg(pl.col("rank").filter(pl.col("name") == each).first().alias(each) for each in names)
-    )
-    values = (
-        both.select("member")
-        .unique()
-        .join(history, "member", "left")
-        .join(latest, "member", "left")
-    )
-    return (
-        values.with_columns(members["node"].gather(values["member"]))
-        .drop("member")
-        .drop_nulls("node")
-    )
+    ranked = both.select("member", members["node"].gather(both["member"])).unique().drop_nulls()
+    return ranked.join(values, "member", "left").drop("member")

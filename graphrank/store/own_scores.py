@@ -27,10 +27,11 @@ def store_scores(database: Database, stored: Catalogue, job: Job, scores: pl.Dat
     """Write `scores`, which are by pool and `id`, as that job's run. The caller holds the lock."""
     pools = sorted(Pool(*row) for row in scores.select(POOL).unique().rows())
     inputs = Inputs(database, stored, {pool: [job] for pool in pools}, edit_clock(database))
-    everyone = inputs.games.competitors.join(scores, [*POOL, "id"], "left", maintain_order="left")
+    games = inputs.games_of(None)
+    everyone = games.competitors.join(scores, [*POOL, "id"], "left", maintain_order="left")
     rated = [
         RatedPool(pool, graph, everyone[rows], [Rating(everyone["score"][rows].to_numpy())])
-        for pool, rows, graph in pool_graphs(inputs.games)
+        for pool, rows, graph in pool_graphs(games)
     ]
     return write_scores(database, inputs, pools, {job: rated}, at_once=True)
 

@@ -13,7 +13,7 @@ from graphrank.core.notes import warn
 from graphrank.ratings.spec import Spec
 from graphrank.store.catalogue import Catalogue, catalogue, stored_rules
 from graphrank.store.clock import edit_clock
-from graphrank.store.columns import DREW, EDGE_COLUMNS, SCHEDULED, TYPES, rating_columns, read_nodes
+from graphrank.store.columns import DREW, EDGE_COLUMNS, SCHEDULED, TYPES, EdgeReader, read_nodes
 from graphrank.store.copies import read_through_copies
 from graphrank.store.database import Database, ReadOnly, connect
 from graphrank.store.faults import Damage, Faults, adopt_strays, find_strays
@@ -43,19 +43,17 @@ def pull(
     def games_of(stored: Catalogue, faults: Faults) -> Games:
         halves, clock = stored.unfinished(), edit_clock(database)
         whole = stored.only(pool for pool in stored if pool not in halves)
-        columns = names or [*EDGE_COLUMNS, *whole.figures()]
-        if only_for is not None:
-            lean = only_for.results_only and narrowing.get("before") is None
-            columns = rating_columns(whole, lean)
-        nodes = read_nodes(database, list(whole))
+        reader, nodes = EdgeReader(database, whole, types=TYPES), read_nodes(database, list(whole))
+        if only_for is None:
+            reader = replace(reader, names=names or [*EDGE_COLUMNS, *whole.figures()])
+        else:
+            reader = reader.for_ratings(only_for.results_only and narrowing.get("before") is None)
         if subgraph:
-            edges = subgraph.read(database, stored, nodes, columns)
+            edges = subgraph.read(reader, nodes)
             ends = pl.concat([edges.frame[side] for side in SIDES]).unique()
             nodes = nodes.filter(pl.col("_number").is_in(ends.implode()))
         else:
-            edges = read_through_copies(
-                database, stored, nodes, columns, clock, types=TYPES, renew=keep_copies
-            )
+            edges = read_through_copies(reader, nodes, clock, renew=keep_copies)
         games = assemble(stored, nodes, edges.frame, read_rankings(database, nodes))
         games = replace(games, rules=stored_rules(database))
         faults = {**edges.faults, **faults}

@@ -4,6 +4,7 @@ import datetime
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import neo4j
@@ -12,8 +13,7 @@ from neo4j.exceptions import ClientError
 
 from graphrank.core.errors import GraphrankError, InputError, UsageError
 from graphrank.core.interface import option
-from graphrank.store.catalogue import Catalogue
-from graphrank.store.columns import GAME_NUMBER, TYPES, Edges, read_edges
+from graphrank.store.columns import GAME_NUMBER, EdgeReader, Edges
 from graphrank.store.database import Database
 from graphrank.store.statements import quoted, statement
 
@@ -50,13 +50,10 @@ class Subgraph(NamedTuple):
         games, starts = (pl.Series(numbers, dtype=pl.Int64).implode() for numbers in found)
         return pl.col(GAME_NUMBER).is_in(games), pl.col("_number").is_in(starts)
 
-    def read(
-        self, database: Database, stored: Catalogue, nodes: pl.DataFrame, names: Sequence[str]
-    ) -> Edges:
-        """As `read_edges`, of only its games."""
-        games, starts = self.select(database)
-        nodes = nodes.filter(starts)
-        edges = read_edges(database, stored, nodes, [*names, GAME_NUMBER], types=TYPES)
+    def read(self, reader: EdgeReader, nodes: pl.DataFrame) -> Edges:
+        """As `reader` would, of only its games."""
+        games, starts = self.select(reader.database)
+        edges = replace(reader, names=[*reader.names, GAME_NUMBER]).read(nodes.filter(starts))
         if (frame := edges.frame.filter(games).drop(GAME_NUMBER)).is_empty():
             raise InputError(NO_GAMES)
         return Edges(frame, edges.sums, edges.faults)

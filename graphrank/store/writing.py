@@ -43,20 +43,15 @@ def figures_of(games: pl.DataFrame) -> list[str]:
     return sorted(names - TABLE.keys())
 
 
-def write_members(
-    database: Database,
-    before: pl.DataFrame,
-    members: pl.DataFrame,
-    altered: pl.Series,
-    new: pl.Series,
-) -> pl.DataFrame:
-    """Create the `new` members and update the `altered` ones; return all with their `node`."""
+def write_members(database: Database, before: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
+    """Create each member that `is_new`, update the `altered`, and return all with their `node`."""
+    altered = members["altered"] & members["node"].is_not_null()
     returning = members.filter(altered, before["state"] != LIVE, state=LIVE)
     database.write_rows("revive-nodes", returning.select(nodes="node"))
     for name in DESCRIBING:
         differs = pl.col(name).ne_missing(before[name])
         set_nodes(database, members.filter(altered, differs).select("node", name))
-    nodes, arriving = members["node"].clone(), members.with_row_index("row").filter(new)
+    nodes, arriving = members["node"].clone(), members.with_row_index("row").filter("is_new")
     for (kind,), group in arriving.group_by("kind", maintain_order=True):
         for batch in group.iter_slices(ROWS_PER_BATCH):
             values = _filled(batch.select("pool_key", *POOL, *DESCRIBING))
@@ -88,7 +83,6 @@ def write_games(
     after: pl.DataFrame,
     edges: pl.DataFrame,
     members: pl.DataFrame,
-    is_new: pl.Series,
 ) -> None:
     """Turn the games `before` into those `after`. `edges` has the `edge` of each stored `key`."""
     edges = edges.drop_nulls("key").sort("state").unique("key", keep="first").select("key", "edge")
@@ -105,13 +99,11 @@ def write_games(
         for batch in stored[rows].iter_slices(ROWS_PER_BATCH) if names else ():
             database.write_together([_update(batch, members, kind, names)])
     absent = new.filter(pl.col("edge").is_null(), pl.col("type") != "WITHDRAWN")
-    _create(database, absent, members, is_new)
+    _create(database, absent, members)
 
 
-def _create(
-    database: Database, edges: pl.DataFrame, members: pl.DataFrame, is_new: pl.Series
-) -> None:
-    lane = pl.Series(_lanes(edges, is_new.to_numpy()))
+def _create(database: Database, edges: pl.DataFrame, members: pl.DataFrame) -> None:
+    lane = pl.Series(_lanes(edges, members["is_new"].to_numpy()))
     ended = threading.Event()
     with progress("Loading games", edges.height) as advance, ThreadPoolExecutor(2) as writers:
 
