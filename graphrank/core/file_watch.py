@@ -1,7 +1,5 @@
 """Noticing that files have changed, and that whoever was writing them has finished."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -17,17 +15,6 @@ State = tuple[int, int, int]  # a file's size, and when its content and its entr
 def paths_in(given: object) -> list[File]:
     each = given if isinstance(given, list | tuple) else [given]
     return [path for path in each if isinstance(path, str | os.PathLike)]
-
-
-def watching(files: Sequence[File], keywords: Mapping[str, object]) -> FileWatch:
-    """A watch on these files, and on those that the keywords of `read` name."""
-    if not files:
-        raise InputError("Name the files or folders to follow.")
-    for file in files:
-        if not (Path(file).is_file() or Path(file).is_dir()):
-            raise InputError(f"'{file}' is no file or folder, so it cannot be followed.")
-    sides = (path for name in SIDE_FILES for path in paths_in(keywords.get(name)))
-    return FileWatch([*files, *sides])
 
 
 class FileWatch:
@@ -62,3 +49,14 @@ class FileWatch:
                     found = file.stat()
                     states[file] = found.st_size, found.st_mtime_ns, found.st_ctime_ns
         return states
+
+
+def watching(files: Sequence[File], keywords: Mapping[str, object]) -> FileWatch:
+    """A watch on these files, and on those that the keywords of `read` name."""
+    if not files:
+        raise InputError("Name the files or folders to follow.")
+    for file in files:
+        if not (Path(file).is_file() or Path(file).is_dir()):
+            raise InputError(f"'{file}' is no file or folder, so it cannot be followed.")
+    sides = (path for name in SIDE_FILES for path in paths_in(keywords.get(name)))
+    return FileWatch([*files, *sides])

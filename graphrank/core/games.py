@@ -223,8 +223,6 @@ class Games:
             moved = frame.with_columns(
                 pl.Series(end, position[frame[end].to_numpy()]) for end in ends
             )
-            if len(rows) == len(position):
-                return moved
             return moved.filter(pl.min_horizontal(ends) >= 0)
 
         return replace(

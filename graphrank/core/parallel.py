@@ -1,7 +1,5 @@
 """The one seam for independent tasks: this process, the local cores, or a Dask cluster."""
 
-from __future__ import annotations
-
 import operator
 import os
 import threading

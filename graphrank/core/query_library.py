@@ -25,29 +25,20 @@ class Parameter:
     default: str | int | None
 
 
-@dataclass(frozen=True)
 class Query:
-    name: str
-    text: str
+    """A file of the library: its opening `comments`, which begin with a `title`, and its `body`."""
 
-    @property
-    def title(self) -> str:
-        return self.text.partition("\n")[0].removeprefix("// ")
-
-    @property
-    def comments(self) -> list[str]:
-        """The opening comment's lines."""
-        return list(takewhile(lambda line: line.startswith("//"), self.text.splitlines()))
+    def __init__(self, name: str, text: str) -> None:
+        self.name, self.text = name, text
+        self.comments = list(takewhile(lambda line: line.startswith("//"), text.splitlines()))
+        self.title = text.partition("\n")[0].removeprefix("// ")
+        self.body = re.sub(r"(?m)^//.*\n", "", text).strip()
 
     @property
     def example(self) -> dict[str, str]:
         """The values that the example gives to parameters."""
         words = shlex.split(self.remark("Example") or "")
         return dict(word.split("=", 1) for word in words if "=" in word)
-
-    @property
-    def body(self) -> str:
-        return re.sub(r"(?m)^//.*\n", "", self.text).strip()
 
     @property
     def parameters(self) -> dict[str, Parameter]:

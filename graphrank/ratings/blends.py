@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from graphrank.core.graph import Floats, Graph, pool_graphs
 from graphrank.ratings.outside import NoList
@@ -55,13 +56,8 @@ def _rate(member: Spec, graph: Graph) -> Rating:
 
 def _places(scores: Floats) -> Floats:
     """Ranks in which the tied share the mean of their places, and the unrated tie for last."""
-    best = ranks(scores)
-    whole = np.nan_to_num(best, nan=np.isfinite(best).sum() + 1).astype(np.int64)
-    return np.add(whole, (np.bincount(whole)[whole] - 1) / 2)
+    return pl.Series(ranks(scores)).fill_nan(np.inf).rank("average").to_numpy()
 
 
 def _in_turn(places: list[Floats]) -> Floats:
-    _, group, sizes = np.unique(
-        np.column_stack(places), axis=0, return_inverse=True, return_counts=True
-    )
-    return (np.cumsum(sizes) - sizes + 1.0)[group]
+    return pl.DataFrame(places).to_struct().rank("min").cast(pl.Float64).to_numpy()

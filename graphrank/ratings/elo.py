@@ -40,17 +40,11 @@ def elo(
     return Rating(rating.scores, notes=(note,) if undated else ())
 
 
-def stages(
-    graph: Graph,
-    cutoffs: Floats | None,
-    *,
-    start: float = START,
-    importance: bool = True,
-    **chosen: float | None,
-) -> Iterator[Rating]:
+def stages(graph: Graph, cutoffs: Floats | None, **settings: float | None) -> Iterator[Rating]:
     """The scores before each of these ascending days, or without any, after the last game."""
-    given = {name: value for name, value in chosen.items() if value is not None}
-    k, scale, home = (USUAL.get(graph.kind, USUAL["Player"]) | given).values()
+    given = {name: value for name, value in settings.items() if value is not None}
+    usual = USUAL.get(graph.kind, USUAL["Player"]) | {"start": START, "importance": True}
+    k, scale, home, start, importance = (usual | given).values()
     # In these units, twice the expected result less 1 is the tanh of the lead, which cannot
     # overflow and leaves the inner loop nothing to scale.
     unit = 4 * scale / np.log(10)

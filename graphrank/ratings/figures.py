@@ -19,16 +19,14 @@ RESULTS_ONLY = "or choose a method that needs only results, such as colley"
 def margins(graph: Graph, method: str) -> tuple[Floats, Notes]:
     """Each winner's margin. A bout without one goes by how it was won, and a fall always does."""
     margin = graph.column("margin")
-    if np.isnan(margin).any():
-        scored = graph.column("winner_score") - graph.column("loser_score")
-        margin = np.where(np.isnan(margin), scored, margin)
+    scored = graph.column("winner_score") - graph.column("loser_score")
+    margin = np.where(np.isnan(margin), scored, margin)
     if graph.games and "result" in graph.columns and graph.games.table["result"].count():
         implied = graph.games.table.select(BY_RESULT).to_series().to_numpy()
         margin = np.where((implied == FALL) | (~(margin > 0) & (implied > 0)), implied, margin)
     if len(margin) and np.isnan(margin).all():
         raise MethodError(f"{method} needs scores, and no game has any. Add them, {RESULTS_ONLY}.")
-    if graph.drawn.any():
-        margin = np.where(graph.drawn, 0, margin)
+    margin = np.where(graph.drawn, 0, margin)
     if not (missing := np.isnan(margin)).any():
         return margin, ()
     known = margin[~missing & ~graph.drawn]

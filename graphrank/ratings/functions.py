@@ -33,15 +33,11 @@ class OwnMethod(Method):
     code: Callable[..., Any] = field(kw_only=True)
 
     @property
-    def function(self) -> Callable[..., Rating]:
-        return self._rate
-
-    @property
     def settings(self) -> dict[str, inspect.Parameter]:
         named = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
         return {each.name: each for each in _parameters(self.code)[1:] if each.kind in named}
 
-    def _rate(self, graph: Graph, /, **settings: Any) -> Rating:
+    def function(self, graph: Graph, /, **settings: Any) -> Rating:
         assert graph.games is not None
         nodes = np.flatnonzero(graph.played)
         names = distinct_names(graph.games.competitors).gather(nodes).to_list()

@@ -84,12 +84,9 @@ def _balance(graph: Graph, winner: Floats, loser: Floats, shares: Floats, prior:
     if prior:  # beside huge weights it would be lost to rounding, and the solution with it
         prior = max(prior, 1e-8 * graph.weight.mean())
     mean = np.average(winner + loser, weights=graph.weight) / 2 or 1.0
-    scored = summed(
-        2 * size,
-        np.concatenate([graph.winner, graph.loser]),
-        np.concatenate([graph.loser, graph.winner]) + size,
-        np.concatenate([winner * graph.weight, loser * graph.weight]) / mean,
-    )
+    scorer, conceder = np.append(graph.winner, graph.loser), np.append(graph.loser, graph.winner)
+    worth = np.append(winner * graph.weight, loser * graph.weight) / mean
+    scored = summed(2 * size, scorer, conceder + size, worth)
     groups = None if prior else connected_components(scored, directed=False)[1]
     sign, wanted = np.repeat([1.0, -1.0], size), np.tile(shares, 2) + prior
 

@@ -26,12 +26,10 @@ def outside(graph: Graph, *, system: str) -> Rating:
 
 def lists_of(games: Games | None, system: str) -> pl.DataFrame:
     """All the system's ranks, whatever the case of its name."""
-    known = []
-    if games is not None:
-        known = games.rankings["system"].unique().sort().to_list()
-        alike = [name for name in known if name.casefold() == system.casefold()]
-        if alike:
-            return games.rankings.filter(system=system if system in alike else alike[0])
+    known = [] if games is None else games.rankings["system"].unique().sort().to_list()
+    alike = [name for name in known if name.casefold() == system.casefold()]
+    if games is not None and alike:
+        return games.rankings.filter(system=system if system in alike else alike[0])
     lacking = f"have no outside ranking ({option('rankings')})"
     have = f"have {', '.join(known[:30])}" if known else lacking
     raise NoList(

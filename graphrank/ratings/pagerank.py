@@ -108,13 +108,10 @@ def _solve(passed_on: Operator, right: Floats, tolerance: float) -> Solution:
         with np.errstate(all="ignore"):
             enough = goal / np.sqrt(len(right)) / error  # in the 2-norm
             # scipy's test for a breakdown is absolute, so it gets a residual of size 1.
-            change = (
-                error
-                * bicgstab(system, residual / error, rtol=0, atol=enough, maxiter=STEPS_PER_RUN)[0]
-            )
-            left = right - apply(values + change)
+            step, _ = bicgstab(system, residual / error, rtol=0, atol=enough, maxiter=STEPS_PER_RUN)
+            left = right - apply(trial := values + error * step)
         if np.abs(left).sum() < error / 2:
-            values, residual = values + change, left
+            values, residual = trial, left
             continue
         for _ in range(STEPS_PER_RUN):
             values, residual = values + residual, passed_on(residual)

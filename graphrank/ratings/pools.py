@@ -99,13 +99,8 @@ def _rate_with_history(games: Games, spec: Spec) -> Iterator[Rating]:
         for *_, is_selected, size in pools.rows():
             rows = slice(start, start := start + size)
             if is_selected:
-                yield part_of(rating, rows, moved)
-
-
-def part_of(rating: Rating, rows: slice, moved: Bools) -> Rating:
-    """One pool's rows of a rating of several. Those who have moved on get no rank in it."""
-    columns = {name: values[rows] for name, values in rating.columns.items()}
-    return replace(rating, scores=rating.scores[rows], columns=columns, unranked=moved[rows])
+                own = {name: values[rows] for name, values in rating.columns.items()}
+                yield replace(rating, scores=rating.scores[rows], columns=own, unranked=moved[rows])
 
 
 def standings(rated: Sequence[RatedPool]) -> pl.DataFrame:
@@ -133,14 +128,9 @@ def standings(rated: Sequence[RatedPool]) -> pl.DataFrame:
 def side_by_side(parts: Sequence[Mapping[str, np.ndarray]]) -> pl.DataFrame:
     """Pools' per-node figures as one table, null where a figure is NaN or a pool lacks it."""
     names = dict.fromkeys(name for part in parts for name in part)
-    blanks = [np.full(len(next(iter(part.values()))), np.nan) for part in parts]
-    return pl.DataFrame(
-        {
-            name: np.concatenate([p.get(name, b) for p, b in zip(parts, blanks, strict=True)])
-            for name in names
-        },
-        nan_to_null=True,
-    )
+    padded = [(part, np.full(len(next(iter(part.values()))), np.nan)) for part in parts]
+    columns = {name: np.concatenate([p.get(name, blank) for p, blank in padded]) for name in names}
+    return pl.DataFrame(columns, nan_to_null=True)
 
 
 def tell(rated: Iterable[RatedPool], specs: Sequence[Spec]) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from graphrank.core.graph import Floats, Graph
-from graphrank.core.sparse import distinct_places, totals
+from graphrank.core.sparse import with_values
 from graphrank.ratings.rating import Rating, ranks
 from graphrank.ratings.settings import Between, Count
 
@@ -64,18 +64,13 @@ def rpi_product(
 
 def opponents_percentage(graph: Graph) -> Floats:
     """The mean, per meeting, of opponents' percentages in their games against others."""
-    beat = graph.wins.tocoo()
-    ends = np.minimum(*beat.coords), np.maximum(*beat.coords)
-    low, high, pair = distinct_places(graph.size, *ends)
-    met, low_won = totals(pair, beat.data), totals(pair, beat.data * (beat.row < beat.col))
-    summed, meetings = np.zeros((2, graph.size))
-    for team, opponent, conceded in (low, high, met - low_won), (high, low, low_won):
-        played = graph.played.take(opponent)
-        elsewhere = played - met
-        counts = elsewhere > 1e-12 * played
-        percentage = (graph.won.take(opponent) - conceded) / np.where(counts, elsewhere, np.inf)
-        summed += totals(team, met * percentage, graph.size)
-        meetings += totals(team, met * counts, graph.size)
+    met = graph.meetings
+    played = graph.played.take(met.indices)
+    elsewhere = played - met.data
+    counts = elsewhere > 1e-12 * played
+    won = with_values(met, graph.won.take(met.indices)) - graph.wins.T
+    summed = (won * with_values(met, met.data / np.where(counts, elsewhere, np.inf))).sum(axis=1)
+    meetings = with_values(met, met.data * counts).sum(axis=1)
     return np.where(meetings > 0, per_game(summed, meetings), 0.5)
 
 

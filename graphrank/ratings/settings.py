@@ -51,10 +51,8 @@ def typed(setting: str, value: str, annotation: Any) -> Any:
         return choices[value.lower()]
     if annotation is str:
         return value
-    try:
+    with suppress(ValueError, OverflowError):
         if math.isfinite(number := annotation(value)):
             return number
-    except (ValueError, OverflowError):
-        pass
     kind = "a whole number" if annotation is int else "a number"
     raise MethodError(f"{setting} must be {kind}, not '{value}'.")

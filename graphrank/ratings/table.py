@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pkgutil import resolve_name
 from typing import Any
 
@@ -13,6 +13,7 @@ from graphrank.ratings.rating import Rating
 DEFAULT_METHOD = "strength"
 STRENGTH_HISTORY, STRENGTH_VERSION = 3, 4  # `resume` is built on it, and shares both
 _BELIEF: dict[str, Any] = {"history": STRENGTH_HISTORY, "version": STRENGTH_VERSION, "staged": True}
+_MARGINS: dict[str, Any] = {"in_points": True, "effort": 2}
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,8 @@ class Method:
 
     @property
     def settings(self) -> dict[str, inspect.Parameter]:
-        return _keywords(self.function)
-
-
-@cache
-def _keywords(function: Callable[..., Rating]) -> dict[str, inspect.Parameter]:
-    parameters = inspect.signature(function, eval_str=True).parameters
-    return {name: p for name, p in parameters.items() if p.kind is p.KEYWORD_ONLY}
+        parameters = inspect.signature(self.function, eval_str=True).parameters
+        return {name: p for name, p in parameters.items() if p.kind is p.KEYWORD_ONLY}
 
 
 _ALL = (
@@ -74,25 +70,13 @@ _ALL = (
     Method("rpi-product", "rpi", "College wrestling's RPI: the three percentages multiplied"),
     Method("colley", "colley", "Winning percentage corrected for the schedule", linear=True),
     Method(
-        "massey",
-        "least_squares",
-        "Least squares on margins, with a home advantage",
-        in_points=True,
-        effort=2,
+        "massey", "least_squares", "Least squares on margins, with a home advantage", **_MARGINS
     ),
     Method(
-        "stern",
-        "least_squares",
-        "Least squares on margins, shrunk beyond 20 points",
-        in_points=True,
-        effort=2,
+        "stern", "least_squares", "Least squares on margins, shrunk beyond 20 points", **_MARGINS
     ),
     Method(
-        "ping",
-        "least_squares",
-        "Least squares on Base Runs from baseball box scores",
-        in_points=True,
-        effort=2,
+        "ping", "least_squares", "Least squares on Base Runs from baseball box scores", **_MARGINS
     ),
     Method(
         "isr",
