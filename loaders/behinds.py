@@ -52,14 +52,13 @@ def _sides(sheet: Sheet) -> dict[str, tuple[int, int]]:
 
 def _with_points(sheet: Sheet) -> Sheet:
     columns = {}
-    for heading, keys in _sides(sheet).items():
-        kicks = [
-            sheet.text(key).str.normalize("NFKC").cast(pl.Float64, strict=False) for key in keys
-        ]
+    for heading, places in _sides(sheet).items():
+        cells = [sheet.text(at) for at in places]
+        kicks = [cell.str.normalize("NFKC").cast(pl.Float64, strict=False) for cell in cells]
         whole = pl.all_horizontal((count >= 0) & (count % 1 == 0) for count in kicks)
         points = pl.when(whole).then(POINTS_A_GOAL * kicks[0] + kicks[1]).cast(pl.String)
-        written = [sheet.text(key).fill_null("no") for key in keys]
-        told = pl.any_horizontal(~sheet.text(key).str.to_lowercase().is_in(BLANKS) for key in keys)
+        written = [cell.fill_null("no") for cell in cells]
+        told = pl.any_horizontal(~cell.str.to_lowercase().is_in(BLANKS) for cell in cells)
         unread = pl.when(told).then(pl.format("{} goals and {} behinds", *written))
         columns[heading] = points.fill_null(unread)
     parts = [at for at, key in enumerate(sheet.keys) if "goals" in key or "behinds" in key]

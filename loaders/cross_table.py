@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import NamedTuple
+
+import polars as pl
 
 from graphrank.core.errors import InputError
 from graphrank.core.notes import inform
-from graphrank.reading.layout import Layout, Listing, roles
+from graphrank.reading.layout import Layout, Listing
 from graphrank.reading.result_columns import AWARDS
 from graphrank.reading.sheet import Sheet, plain
 from graphrank.reading.values import BLANKS
 
 Row = Sequence[str]
+Grid = tuple[int, list[int]]  # the column of the names, and for each row its competitor's column
 Game = dict[str, str | None]
 FEWEST = 3
 # Wikipedia puts "a" where a game to come has an article.
@@ -24,12 +26,6 @@ POINTS = {"1": "W", "+": "W", "w": "W", "0": "L", "-": "L", "l": "L", "½": "D",
 EARNED = {"3": "W", "1": "D", "0": "L"}
 OPPOSITE = {"W": "L", "L": "W", "D": "D"}
 HOME, AWAY = "home|heim|local|casa|dom|thuis", "away|visit|gast|road"
-ROLES = ["first", "second", "result", "score", "count", "win_type", "problem"]
-
-
-class Grid(NamedTuple):
-    names: int  # the column of the names
-    across: list[int]  # for each row, the column of the same competitor
 
 
 def recognises(sheet: Sheet) -> bool:
@@ -56,18 +52,17 @@ def _grid(header: Row, rows: Sequence[Row]) -> Grid | None:
     keys = [plain(heading.removesuffix(".0")) for heading in header]
     if all(len(row) == len(keys) + 1 for row in body[:FEWEST]):  # R writes no corner cell
         keys = ["", *keys]
-    for grid, by_order in _candidates(keys, body):
-        size = min(len(grid.across), len(body))
-        own = [_cell(row, at) for row, at in zip(body, grid.across, strict=False)]
-        if size < FEWEST or not all(_void(cell) or cell in ("0", "0.0") for cell in own):
+    for (names, across), by_order in _candidates(keys, body):
+        cells = [[_cell(row, at) for at in across[: len(body)]] for row in body[: len(across)]]
+        own = [row[at] for at, row in enumerate(cells)]
+        if len(own) < FEWEST or not all(_void(cell) or cell in ("0", "0.0") for cell in own):
             continue
-        cells = [[_cell(row, at) for at in grid.across[:size]] for row in body[:size]]
-        pairs = [(cells[i][j], cells[j][i]) for i, j in combinations(range(size), 2)]
+        pairs = [(cells[i][j], cells[j][i]) for i, j in combinations(range(len(cells)), 2)]
         filled = [cell for pair in pairs for cell in pair if not _void(cell)]
         results = sum(bool((PAIR if by_order else RESULT).match(cell)) for cell in filled)
         # Distances and correlations are the same in both halves.
         if 2 * results > len(filled) and any(one != other for one, other in pairs):
-            return grid
+            return names, across
     return None
 
 
@@ -79,32 +74,29 @@ def _candidates(keys: list[str], body: Sequence[Row]) -> Iterator[tuple[Grid, bo
         start = places["1"]
         size = next(n for n, key in enumerate([*keys[start:], ""]) if key != str(n + 1))
         names = max(before, key=lambda at: sum(map(len, {_cell(row, at) for row in body[:size]})))
-        yield Grid(names, list(range(start, start + size))), False
+        yield (names, list(range(start, start + size))), False
     for names in 0, 1, 2, len(keys) - 1:
         found = [places.get(plain(_cell(row, names)), names) for row in body]
         across = found[: next((n for n, at in enumerate(found) if at == names), len(found))]
         if len(set(across)) == len(across) and len(across) >= max(len(found) - 3, FEWEST):
-            yield Grid(names, across), False
+            yield (names, across), False
     for names in lettered:
         size = sum(_is_name(row, names) and len(set(row)) > 2 for row in body)
         across = [at for at in range(names + 1, len(keys)) if keys[at]]
         across = across if len(body) >= 90 else across[:size]
         rows = zip(body, across, strict=False)
         initials = (plain(_cell(row, names))[:1] == keys[at][0] for row, at in rows)
-        yield Grid(names, across), 2 * sum(initials) <= len(across)
+        yield (names, across), 2 * sum(initials) <= len(across)
 
 
 def _is_name(row: Row, place: int) -> bool:
-    return any(map(str.isalpha, _cell(row, place))) and not _void(
-        _cell(row, place).replace("a", "b")
-    )
+    cell = _cell(row, place)
+    return any(map(str.isalpha, cell)) and not _void(cell.replace("a", "b"))
 
 
 def read(sheet: Sheet) -> Listing:
-    table = roles(sheet.cells, **{str(at): sheet.text(at) for at in range(sheet.width)}).drop(
-        "file"
-    )
-    listed = [(line, [cell or "" for cell in row]) for line, *row in table.collect().rows()]
+    texts = (sheet.text(at).fill_null("") for at in range(sheet.width))
+    listed = sheet.cells.select("line", cells=pl.concat_list(texts)).collect().rows()
     width = max(map(len, sheet.head))
     lines, body = zip(*((at, row[:width]) for at, row in listed if _body([row])), strict=True)
     if (grid := _grid(sheet.header, body)) is None:
@@ -112,10 +104,11 @@ def read(sheet: Sheet) -> Listing:
             f"{sheet.origin.name} begins as a cross-table, but its later rows do not match its "
             "columns. List the same competitors down and across, and leave the diagonal empty."
         )
-    size = min(len(grid.across), len(body))
-    names = [_cell(row, grid.names) for row in body[:size]]
-    cells = [[_plain(_cell(row, at)) for at in grid.across[:size]] for row in body[:size]]
-    corner = plain(_cell(sheet.header, grid.names))
+    named, across = grid
+    size = min(len(across), len(body))
+    names = [_cell(row, named) for row in body]
+    cells = [[_plain(_cell(row, at)) for at in across[:size]] for row in body[:size]]
+    corner = plain(_cell(sheet.header, named))
     if re.match(AWAY, corner) and re.search(HOME, corner):
         cells = [list(column) for column in zip(*cells, strict=True)]
     hosted = bool(re.search(HOME, corner))
@@ -124,11 +117,10 @@ def read(sheet: Sheet) -> Listing:
         for row, column, game in _games(cells, hosted=hosted)
     ]
     for line, row in zip(lines[size:], body[size:], strict=True):
-        scored = any(PAIR.fullmatch(_cell(row, at)) for at in grid.across)
+        scored = any(PAIR.fullmatch(_cell(row, at)) for at in across)
         if scored and not row[0].startswith("Tot"):
             rows.append({"line": line, "problem": "this row has results, but no column of its own"})
-    used = [role for role in ROLES if role in ROLES[:2] or any(role in row for row in rows)]
-    return Listing(sheet.listed(rows, used), "home" if hosted else "either")
+    return Listing(sheet.listed(rows), "home" if hosted else "either")
 
 
 def _plain(cell: str) -> str:

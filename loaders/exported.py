@@ -4,22 +4,18 @@ import re
 
 import polars as pl
 
-from graphrank.core.games import POOL
+from graphrank.core.games import POOL, SIDES, winner_first
 from graphrank.core.safe_text import FORMULA
 from graphrank.reading.layout import Layout, Listing, roles
 from graphrank.reading.sheet import Sheet, plain
 
-SIDES = {"winner": "first", "loser": "second"}
-SCORES = ["winnerscore", "loserscore"]
+KNOWN_BY = ["record", *POOL, *SIDES, "winnerid", "drawn", "winnerscore", "loserscore"]
 AS_NAMED = [*POOL, "date", "drawn", "rated", "weight", "site", "margin", "event", "round"]
 AS_NAMED += ["game_id", "source"]
 
 
 def recognises(sheet: Sheet) -> bool:
-    return (
-        sheet.has("record", *POOL, "winner", "loser", "winnerid", "drawn", *SCORES)
-        and not sheet.mapped
-    )
+    return sheet.has(*KNOWN_BY) and not sheet.mapped
 
 
 def read(sheet: Sheet) -> Listing:
@@ -32,8 +28,8 @@ def read(sheet: Sheet) -> Listing:
     columns |= {role: cell(role) for role in ("condition", "best_of") if sheet.has(plain(role))}
     for heading in [*SIDES, "winner_score", "loser_score", *sheet.header]:
         if found := re.fullmatch(r"(winner|loser)[ _]?(.*)", heading, re.IGNORECASE):
-            figure = found[2].lower().replace(" ", "_")
-            columns[f"{SIDES[found[1].lower()]}_{figure}".rstrip("_")] = cell(heading)
+            role = f"{found[1]}_{found[2]}".lower().replace(" ", "_").rstrip("_")
+            columns[winner_first(role)] = cell(heading)
     record = sheet.text("record")
     rows = roles(
         sheet.cells.filter(record.ne_missing("rank")),

@@ -48,10 +48,6 @@ class Reading(NamedTuple):
     by: races.Order
 
 
-def recognises(sheet: Sheet) -> bool:
-    return _reading(sheet) is not None
-
-
 def _find(sheet: Sheet, role: str, headings: str) -> int | None:
     if role in sheet.mapped:
         return sheet.mapped[role]
@@ -81,7 +77,7 @@ def _reading(sheet: Sheet) -> Reading | None:
     timed = sheet.find(*TIMES.split()) is not None or sheet.keys[name] in RACERS.split()
     # Beside a player's team, points are a line of a box score.
     boxed = "team" not in sheet.keys[name] and sheet.find(*OF_A_SIDE) is not None
-    occasions = [] if occasion is None else sheet.sample(occasion)
+    occasions = sheet.sample(occasion)
     shared = 3 * len(set(occasions)) <= 2 * len(occasions) or 2 * len(occasions) <= len(sheet.head)
     scores = SCORES + " goals runs" * ("team" in sheet.keys[name])
     ways: list[tuple[str, races.Order, bool]] = [
@@ -93,7 +89,7 @@ def _reading(sheet: Sheet) -> Reading | None:
     ]
     for headings, by, possible in ways:
         for order in map(sheet.find, headings.split() * possible):
-            cells = [] if order is None else sheet.sample(order)
+            cells = sheet.sample(order)
             numbers = sum(bool(re.fullmatch(FIGURES[by], cell)) for cell in cells)
             if order is not None and 3 * numbers > len(cells):
                 return Reading(name, order, by)
@@ -102,7 +98,7 @@ def _reading(sheet: Sheet) -> Reading | None:
 
 def read(sheet: Sheet) -> Listing:
     reading = _reading(sheet)
-    assert reading is not None  # `recognises` has said so
+    assert reading is not None  # or the sheet would not have been recognised
     places = {role: _find(sheet, role, headings) for role, headings in OF_A_RACE.items()}
     places["event"] = sheet.mapped.get("race", places["event"])
     places["division"] = sheet.mapped.get("division")
@@ -222,4 +218,4 @@ def _highest_or_lowest(sheet: Sheet, reading: Reading, entries: pl.DataFrame) ->
     return entries
 
 
-LAYOUT = Layout("finishing orders", recognises, read, last=True, roles=ROLES)
+LAYOUT = Layout("finishing orders", _reading, read, last=True, roles=ROLES)

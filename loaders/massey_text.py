@@ -33,7 +33,7 @@ def read(sheet: Sheet) -> Listing:
     wide, narrow = _game(r"\s\s+"), _game(r"\s+")
     parts = pl.when(text.str.contains(wide)).then(text.str.extract_groups(wide))
     lines = (
-        sheet.lines(single_spaced=False)
+        sheet.lines()
         .filter(text.str.contains(r"^\d.*\s.*\d\s.*\w|^\d+[-/]\w+[-/]\d"))
         .with_columns(parts.otherwise(text.str.extract_groups(narrow)).struct.unnest())
     )
@@ -41,7 +41,7 @@ def read(sheet: Sheet) -> Listing:
     site = pl.col("first_home").is_not_null().cast(pl.Int8) - pl.col("second_home").is_not_null()
     rows = roles(
         lines,
-        **{role: pl.col(role) for role in ("date", *SIDES, *SCORES)},
+        pl.col("date", *SIDES, *SCORES),
         site=site,
         played=~flags.str.contains(r"^\s*Sch[A-Z]*\b"),
         event=pl.when(flags.str.contains(r"^\s?(Sch)?P(O\d+)?(\s|$)")).then(pl.lit("Postseason")),

@@ -7,7 +7,7 @@ from dataclasses import replace
 import polars as pl
 
 from graphrank.core.errors import Answer, Undecided
-from graphrank.reading.layout import Layout, Listing, roles
+from graphrank.reading.layout import Layout, Listing
 from graphrank.reading.sentences import Told, read_phrases
 from graphrank.reading.sheet import Sheet
 from graphrank.reading.tables import is_table, read_table
@@ -54,19 +54,12 @@ def read(sheet: Sheet) -> Listing:
     phrases = sheet.cells.select(text.drop_nulls().unique()).collect().to_series()
     games = read_phrases(phrases, tight=True)
     _check_viewpoint(sheet, list(games.values()))
-    listing = read_table(_as_table(sheet, place, games))
     filled = pl.sum_horizontal(sheet.text(at).is_not_null() for at in range(len(sheet.header)))
     fault = pl.format("'{}' does not name two sides in one way, as 'Ash vs Birch' does", text)
-    unread = pl.when(
-        ~text.is_in(pl.Series(list(games), dtype=pl.String).implode()), filled > 1
-    ).then(fault)
-    headings = [
-        *sheet.header[place : place + 1],
-        *(name for name in listing.columns if name in sheet.header),
-    ]
-    problems = roles(sheet.cells, problem=unread)
-    rows = listing.rows.join(problems, ["file", "line"], maintain_order="left")
-    return replace(listing, rows=rows, columns=headings)
+    unread = ~text.is_in(pl.Series(list(games), dtype=pl.String).implode()) & (filled > 1)
+    listing = read_table(_as_table(sheet, place, games), problem=pl.when(unread).then(fault))
+    others = [name for name in listing.columns if name in sheet.header]
+    return replace(listing, columns=[*sheet.header[place : place + 1], *others])
 
 
 def _as_table(sheet: Sheet, place: int, games: dict[str, Told]) -> Sheet:

@@ -21,15 +21,12 @@ FEWEST_POINTS = 45  # a team usually scores more, and a player fewer
 
 
 def recognises(sheet: Sheet) -> bool:
-    place = sheet.find("matchup")
-    if place is None or not sheet.has("wl") or sheet.mapped:
-        return False
-    cells = sheet.sample(place)
+    cells = sheet.sample(sheet.find("matchup")) if sheet.has("wl") and not sheet.mapped else []
     return 2 * sum(bool(re.match(MATCHUP, cell[:99])) for cell in cells) > len(cells)
 
 
 def read(sheet: Sheet) -> Listing:
-    matchup = sheet.text("matchup")
+    matchup, game = sheet.text("matchup"), label(sheet.text("gameid")).str.zfill(10)
     lead = sheet.header.index("+/-") if "+/-" in sheet.header else "plusminus"
     rows = roles(
         sheet.cells,
@@ -38,8 +35,8 @@ def read(sheet: Sheet) -> Listing:
             pl.format("'{}' is not a matchup such as ASH vs. BIR or ASH @ BIR", matchup)
         ),
         date=pl.coalesce(sheet.text("gamedate"), sheet.text("date")),
-        game_id=label(sheet.text("gameid")).str.zfill(10),
-        season=_season(sheet),
+        game_id=game,
+        season=_season(sheet, game),
         result=sheet.text("wl"),
         id=label(sheet.text("teamid")),
         name=sheet.text("teamname"),
@@ -61,9 +58,8 @@ def read(sheet: Sheet) -> Listing:
     return Listing(table.drop("day", "mark", "id", "name").lazy(), "team", day_first=False)
 
 
-def _season(sheet: Sheet) -> pl.Expr:
+def _season(sheet: Sheet, game: pl.Expr) -> pl.Expr:
     """As the league writes it: 2024-25, or for the WNBA 2024."""
-    game = label(sheet.text("gameid")).str.zfill(10)
     two_digits = game.str.extract(r"^[012]0[1-6]([0-9]{2})\d{5}$").cast(pl.Int32)
     began = pl.coalesce(
         label(sheet.text("seasonid")).str.extract(r"^\d([0-9]{4})$").cast(pl.Int32),

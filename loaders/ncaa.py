@@ -6,21 +6,12 @@ import polars as pl
 
 from graphrank.core.notes import warn
 from graphrank.core.words import counted
-from graphrank.reading.layout import Layout, Listing, roles
+from graphrank.reading.layout import SCORES, Layout, Listing, roles
 from graphrank.reading.sheet import Sheet
 from graphrank.reading.tables import is_table
 
-PLACES = {
-    "season": 0,
-    "first": 1,
-    "first_id": 2,
-    "second": 3,
-    "second_id": 4,
-    "date": 5,
-    "first_score": 6,
-    "second_score": 7,
-    "site": 8,
-}
+# The roles of its first columns, in their order.
+ROLES = ["season", "first", "first_id", "second", "second_id", "date", *SCORES, "site"]
 OVERTIME, ATTENDANCE = 10, 11
 HEADER = ["year", "teamname", "teamid", "opponentname", "opponentid", "gamedate", "teamscore"]
 HEADER += ["opponentscore", "location", "neutralsitelocation", "gamelength", "attendance"]
@@ -39,19 +30,18 @@ def _under_header(sheet: Sheet) -> Sheet | None:
 
 
 def read(sheet: Sheet) -> Listing:
+    cells = {role: sheet.text(place) for place, role in enumerate(ROLES)}
     # A game whose result was never entered stands at 0-0, with no overtime and nobody watching.
-    zeros = (sheet.text(place) == "0" for place in (PLACES["first_score"], PLACES["second_score"]))
+    zeros = (cells[score] == "0" for score in SCORES)
     unseen = sheet.text(ATTENDANCE).fill_null("0") == "0"
     unentered = pl.all_horizontal(*zeros, unseen, sheet.text(OVERTIME).fill_null("-") == "-")
-    undated = sheet.text(PLACES["date"]).is_null() & sheet.text(PLACES["second"]).is_not_null()
+    undated = pl.when(cells["date"].is_null(), cells["second"].is_not_null())
     rows = roles(
         (_under_header(sheet) or sheet).cells,
-        **{role: sheet.text(place) for role, place in PLACES.items()},
+        **cells,
         overtime=sheet.text(OVERTIME).str.extract(r"(?i)(ot|so)$"),
         played=pl.when(unentered).then(False),
-        problem=pl.when(undated).then(
-            pl.lit("it has no date to match it with the other side's row")
-        ),
+        problem=undated.then(pl.lit("it has no date to match it with the other side's row")),
     )
     return Listing(_in_own_season(rows.collect(), sheet).lazy(), "team", day_first=False)
 
@@ -62,14 +52,10 @@ def _in_own_season(rows: pl.DataFrame, sheet: Sheet) -> pl.DataFrame:
     day = pl.col("date").str.to_date("%m/%d/%Y", strict=False)
     next_spring = (day.dt.year() == year + 1) & (day.dt.month() > 1)  # January ends football's
     if moved := rows.select(next_spring.sum()).item():
-        warn(
-            "%s: the dates of %s lie in the season after the year given, so they count in that.",
-            sheet.origin.name,
-            counted(moved, "row"),
-        )
-    return rows.with_columns(
-        season=pl.when(next_spring).then((year + 1).cast(pl.String)).otherwise("season")
-    )
+        note = "%s: the dates of %s lie in the season after the year given, so they count in that."
+        warn(note, sheet.origin.name, counted(moved, "row"))
+    following = (year + 1).cast(pl.String)
+    return rows.with_columns(season=pl.when(next_spring).then(following).otherwise("season"))
 
 
 LAYOUT = Layout("NCAA team schedules", recognises, read, headed=False)

@@ -7,13 +7,13 @@ from typing import Any
 
 import polars as pl
 
-from graphrank.reading.layout import Layout, Listing, Seasons
+from graphrank.reading.layout import SCORES, Layout, Listing, Seasons
 from graphrank.reading.sheet import Sheet, numbered
 
 Match = dict[str, Any]
 OF_A_FIXTURE = {"num", "stage", "round", "group", "date", "time", "team1", "team2", "ground"}
-ROLES = ["first", "second", "first_score", "second_score", "date", "round", "status"]
-ROLES += ["win_type", "skip", "problem"]
+FIELDS = {"first": "team1", "second": "team2", "date": "date", "status": "status"}
+ROLES = [*FIELDS, *SCORES, "round", "win_type", "skip", "problem"]
 IN_ONE_COUNTRY = r"(?i)world cup|\beuro\b|copa am|(gold|asian?|africa|confederations) cup"
 # A side that earlier rounds have yet to decide: W49, 1A, 3A/B/C, Winner Match 7.
 UNDECIDED = r"[WL]\d+|[123][A-L](/?[A-L])*|N\.N\.|(Winner|Loser|Runner)s?\b.*|.* [Ww]inner"
@@ -71,13 +71,8 @@ def _matches(document: dict[str, Any]) -> Iterator[Match]:
 
 
 def _game(match: Match) -> dict[str, str | None]:
-    game = {
-        "first": _text(match.get("team1")),
-        "second": _text(match.get("team2")),
-        "date": _text(match.get("date")),
-        "round": _text(match.get("round") or match.get("stage")),
-        "status": _text(match.get("status")),
-    }
+    game = {role: _text(match.get(field)) for role, field in FIELDS.items()}
+    game["round"] = _text(match.get("round") or match.get("stage"))
     if game["status"] == "awarded":
         game |= {"status": None, "win_type": "forfeit"}
     score = _final_score(match)

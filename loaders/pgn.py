@@ -17,8 +17,6 @@ FORFEITS = {"+/-": "W", "-/+": "L", "+--": "W", "--+": "L", "+:-": "W", "-:+": "
 NO_RESULT = {"*", "?", "", "0-0", "-/-", "---"}
 UNKNOWN = {"", "?", "nn", "n.n.", "n.n", "anonymous"}
 USUAL_RULES = {"", "standard", "normal", "chess", "from position"}
-ROLES = ["first", "second", "result", "date", "event", "round", "division", "win_type"]
-ROLES += ["skip", "problem"]
 
 
 def recognises(sheet: Sheet) -> bool:
@@ -34,7 +32,7 @@ def read(sheet: Sheet) -> Listing:
         for line, tags, moves in _games(sheet.content.decode())
         if tags.keys() & {"White", "Black", "Result"}
     ]
-    return Listing(sheet.listed(rows, ROLES), "either", "Player")
+    return Listing(sheet.listed(rows), "either", "Player")
 
 
 def _games(text: str) -> Iterator[tuple[int, dict[str, str], str]]:

@@ -33,7 +33,7 @@ def _places(sheet: Sheet) -> list[int]:
         found.append(place)
     if len(found) < FEWEST or any(re.fullmatch(OF_A_GAME, key) for key in sheet.keys):
         return []
-    cells = [cell for at in found for cell in sheet.sample(at)]  # innings and medals are numbers
+    cells = sheet.sample(*found)  # innings and medals are numbers
     return found if 2 * sum(any(map(str.isalpha, cell)) for cell in cells) > len(cells) else []
 
 

@@ -20,10 +20,6 @@ NO_PLAYER = {*" ".join(OF_A_RACE.values()).split(), "", "winner", "notes", "no",
 FIGURE = r"\(?-?\d+([.,]\d+)?(e\+\d+)?\)?"
 
 
-def recognises(sheet: Sheet) -> bool:
-    return bool(_figures(sheet))
-
-
 def _figures(sheet: Sheet) -> list[int]:
     """The columns of the players, or of the races."""
     if sheet.mapped:
@@ -46,7 +42,7 @@ def _figures(sheet: Sheet) -> list[int]:
 
 
 def _are_figures(sheet: Sheet, places: Sequence[int]) -> bool:
-    cells = [cell.lower() for at in places for cell in sheet.sample(at)]
+    cells = map(str.lower, sheet.sample(*places))
     fits = [re.fullmatch(f"{FIGURE}|{NO_FINISH}", cell) for cell in cells if cell not in BLANKS]
     return 3 * sum(map(bool, fits)) > 2 * len(fits)
 
@@ -91,4 +87,4 @@ def _lowest_wins(sheet: Sheet, entries: pl.DataFrame, places: Sequence[int]) -> 
 
 
 ROLES = ("place", "points")
-LAYOUT = Layout("a score sheet", recognises, read, joint=False, last=True, roles=ROLES)
+LAYOUT = Layout("a score sheet", _figures, read, joint=False, last=True, roles=ROLES)

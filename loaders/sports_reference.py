@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from graphrank.reading.layout import Layout, Listing, Seasons, roles
+from graphrank.reading.layout import Layout, Listing, Seasons
 from graphrank.reading.sheet import Sheet
 from graphrank.reading.tables import is_table, read_table
 from graphrank.reading.values import tidy
@@ -36,11 +36,9 @@ def read(sheet: Sheet) -> Listing:
     marks = next((at for at in range(len(sheet.keys)) if _holds_marks(sheet, at)), None)
     late = sheet.text("date").str.contains(r"Dec|Jan|-12-|-01-|^(12|0?1)/")
     bowl = late & sheet.text("notes").str.contains(BOWL)
-    events = roles(sheet.cells, event=pl.when(bowl).then(pl.lit("Postseason")))
-    listing = read_table(replace(sheet, mapped={"site": marks, **sheet.mapped}))
+    marked = replace(sheet, mapped={"site": marks, **sheet.mapped})
+    listing = read_table(marked, event=pl.when(bowl).then(pl.lit("Postseason")))
     rows = listing.rows
-    if "event" not in {*rows.collect_schema(), *sheet.mapped}:
-        rows = rows.join(events, ["file", "line"], maintain_order="left")
     if marks is not None and "site" not in sheet.mapped:
         rows = rows.with_columns(tidy(pl.col("site").cast(pl.String)).fill_null("home"))
     # A game to come has its sides in the winner's and loser's columns all the same.

@@ -1,7 +1,6 @@
 """A Swiss tournament's table: a row for each player, and for each round a cell such as `12w1`."""
 
 import re
-from collections.abc import Sequence
 
 import polars as pl
 
@@ -10,33 +9,26 @@ from graphrank.reading.sheet import Sheet
 from graphrank.reading.values import label
 
 ROUND = r"(?:r|rd|rnd|round|runde|ronde)(\d\d?)|(\d\d?)(?:rd|round|runde)"
+NAMES = ("name", "player", "playername", "team")
 NUMBERS = ("no", "nr", "sno", "pair", "rk", "rank", "pl", "place", "pos")
 # The result follows the opponent's number and the colour, or leads them: 12w1, W12, +12, =B12.
 CELL = r"^(?:([1-9]\d*) ?[wbs] ?([10½=+-])|([WLDXF+=-]) ?[WBwb]?([1-9]\d*)(?: ?\(?[WBwb]\)?)?)$"
 NO_GAME = r"(?i)^(-{1,3} ?[10½]?|[10½+]|[BHUXFZ][-0 ]*|bye)$"
-RESULTS = {
-    mark: result
-    for result, marks in {"W": "1+WX", "L": "0-LF", "D": "½=D"}.items()
-    for mark in marks
-}
+RESULTS = dict.fromkeys("1+WX", "W") | dict.fromkeys("0-LF", "L") | dict.fromkeys("½=D", "D")
 
 
 def recognises(sheet: Sheet) -> bool:
-    cells = [cell for at in _rounds(sheet) for cell in sheet.sample(at)]
+    cells = sheet.sample(*_rounds(sheet))
     games = sum(bool(re.match(CELL, cell)) and not cell.startswith(("+", "-")) for cell in cells)
-    return not sheet.mapped and _names(sheet) is not None and 8 * games > len(cells)
+    return not sheet.mapped and sheet.find(*NAMES) is not None and 8 * games > len(cells)
 
 
-def _rounds(sheet: Sheet) -> Sequence[int]:
+def _rounds(sheet: Sheet) -> list[int]:
     return [at for at, key in enumerate(sheet.keys) if re.fullmatch(ROUND, key)]
 
 
-def _names(sheet: Sheet) -> int | None:
-    return sheet.find("name", "player", "playername", "team")
-
-
 def read(sheet: Sheet) -> Listing:
-    name = sheet.text(_names(sheet) or 0)
+    name = sheet.text(sheet.find(*NAMES))
     players = sheet.cells.filter(name.is_not_null()).collect()
     # Opponents go by a column of numbers, or by their rows where places are shared or blank.
     numbers = players.select(label(sheet.text(sheet.find(*NUMBERS) or 0))).to_series()

@@ -14,10 +14,6 @@ DRAWS = ("draws", "ties", "drawn", "tied", "d")
 COUNTS = "^win|wins?$|^(won|lost|losses)$"
 
 
-def recognises(sheet: Sheet) -> bool:
-    return bool(_counts(sheet))
-
-
 def _counts(sheet: Sheet) -> dict[str, int]:
     """The column that counts each result of the first side."""
     if sheet.mapped or sum(bool(re.search(COUNTS, key)) for key in sheet.keys) < 2:
@@ -42,11 +38,8 @@ def read(sheet: Sheet) -> Listing:
         columns = {"count": sheet.text(place).fill_null("0"), "result": pl.lit(result)}
         listings.append(read_table(sheet.extended(columns, counts.values())))
     used = [name for name in listings[0].columns if name in sheet.header]
-    return replace(
-        listings[0],
-        rows=pl.concat(listing.rows for listing in listings),
-        columns=used + [sheet.header[at] for at in counts.values()],
-    )
+    used += [sheet.header[at] for at in counts.values()]
+    return replace(listings[0], rows=pl.concat(each.rows for each in listings), columns=used)
 
 
-LAYOUT = Layout("head-to-head records", recognises, read, joint=False)
+LAYOUT = Layout("head-to-head records", _counts, read, joint=False)

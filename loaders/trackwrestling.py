@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from graphrank.reading.layout import Layout, Listing, roles
+from graphrank.reading.layout import SIDES, Layout, Listing, roles
 from graphrank.reading.scores import win_type
 from graphrank.reading.sheet import Sheet
 
@@ -27,7 +27,8 @@ def recognises(sheet: Sheet) -> bool:
 
 def read(sheet: Sheet) -> Listing:
     text, stage, detail = pl.col("text"), pl.col("stage"), pl.col("detail").str.to_lowercase()
-    lines = sheet.lines().with_columns(text.str.replace_all("[\u2013\u2014]", "-"))
+    plain = text.str.replace_all(r"\s+", " ").str.replace_all("[\u2013\u2014]", "-")
+    lines = sheet.lines().with_columns(plain)
     lines = lines.with_columns(text.str.extract_groups(BOUT).struct.unnest())
     # In a dual meet's results the weight class leads each line, where the round otherwise does.
     own_weight = stage.str.extract(WEIGHT)
@@ -39,8 +40,7 @@ def read(sheet: Sheet) -> Listing:
     skip = pl.when(text.str.contains(BYE)).then(pl.lit("bye"))
     rows = roles(
         lines,
-        **{name: pl.col(name) for name in ("first", "second", "first_school", "second_school")},
-        division=pl.col("division"),
+        pl.col(*SIDES, "first_school", "second_school", "division"),
         event=pl.lit(sheet.origin.stem if sheet.origin.path else None, pl.String),
         round=pl.when(own_weight.is_null()).then(stage),
         win_type=pl.coalesce(win_type(ending), pl.col("way"), detail),

@@ -16,7 +16,6 @@ from graphrank.reading.sentences import ANY_SCORE, LONGEST, Told, read_phrases
 from graphrank.reading.sheet import HEAD, Sheet
 
 CONVINCING = 10  # so many games show the layout, however many headings stand among them
-ROLES = ["first", "second", "result", "date", "round", "site", "problem"]
 FORMS = "'Ash 3-1 Birch', 'Ash v Birch 3-1' or 'Ash def. Birch'"
 MONTH, WEEKDAY = (
     rf"(?:{'|'.join(name[:size] for name in names.split() for size in (9, 4, 3))})\b\.?"
@@ -54,8 +53,6 @@ class Line(NamedTuple):
 
 
 def recognises(sheet: Sheet) -> bool:
-    if sheet.mapped:
-        return False
     lines = [line for line in _lines(sheet, 2 * HEAD) if line.phrase]
     games = _games(lines)
     told = [game for game in games if game and _is_sure(game)]
@@ -86,38 +83,27 @@ def read(sheet: Sheet) -> Listing:
     games = _games(lines)
     sure = [game for game in games if game and _is_sure(game)]
     known = {name.casefold() for game in sure for name in game[:2]}
-    hosted = any(game.link == "away" for game in sure)
+    # Where some games are "at" their second side, "vs" marks the first side's home games.
+    sites = {"away": "away", "versus": "home"} if any(g.link == "away" for g in sure) else {}
     rows: list[dict[str, object]] = []
     day, begun = None, False
     for line, game in zip(lines, games, strict=True):
+        date = day if line.date is None else line.date
         if game and (_is_sure(game) or {name.casefold() for name in game[:2]} <= known):
-            date = day if line.date is None else line.date
-            row, begun = _row(game, hosted) | {"date": date or None, "round": line.round}, True
+            row = {"first": game.first, "second": game.second, "result": game.result}
+            row |= {"site": sites.get(game.link), "date": date or None, "round": line.round}
+            begun = True
         elif re.search(ANY_SCORE, line.phrase[:LONGEST]) or (
             begun and _mentions(line.phrase, known)
         ):
             row = {"problem": f"not one game, written like {FORMS}"}
         else:  # a heading, whose date holds for the games below it
-            day = day if line.date is None else line.date
-            row = {"first": line.phrase or None}
+            day, row = date, {"first": line.phrase or None}
         rows.append({"line": line.number, **row})
     if yearless := next((line.number for line in lines if line.date == ""), None):
-        warn(
-            "%s, line %s: this day has no clear year, so it counts as no date. Add the year.",
-            sheet.origin.name,
-            yearless,
-        )
-    return Listing(sheet.listed(rows, ROLES), "either")
-
-
-def _row(game: Told, hosted: bool) -> dict[str, str | None]:
-    """Where some games are "at" their second side, "vs" marks the first side's home games."""
-    return {
-        "first": game.first,
-        "second": game.second,
-        "result": game.result,
-        "site": {"away": "away", "versus": "home"}.get(game.link) if hosted else None,
-    }
+        note = "%s, line %s: this day has no clear year, so it counts as no date. Add the year."
+        warn(note, sheet.origin.name, yearless)
+    return Listing(sheet.listed(rows), "either")
 
 
 def _mentions(text: str, names: set[str]) -> bool:

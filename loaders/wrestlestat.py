@@ -8,22 +8,22 @@ from graphrank.reading.layout import Layout, Listing, roles
 from graphrank.reading.sheet import Sheet
 from graphrank.reading.values import code, distinct
 
+KNOWN_BY = ["season", "weightclass", "resulttype", "opponentid", "wrestlerid"]
 FIRST_MONTH = 7  # of a season, which is named for the year in which it ends
 MOST_ROUNDS = 30
 
 
 def recognises(sheet: Sheet) -> bool:
-    return sheet.has("season", "weightclass", "resulttype", "opponentid", "wrestlerid") and (
-        not sheet.mapped
-    )
+    return sheet.has(*KNOWN_BY) and not sheet.mapped
 
 
 def read(sheet: Sheet) -> Listing:
+    season = code(sheet.text("season"))
     rows = roles(
         sheet.cells.collect(engine="in-memory").rechunk().lazy(),  # quicker than a piece a file
-        season=code(sheet.text("season")),
+        season=season,
         division=sheet.text("weightclass"),
-        date=sheet.text("date"),
+        date=_with_year(sheet.text("date"), season),
         event=sheet.text("event"),
         first=sheet.text("wrestler"),
         first_id=sheet.text("wrestlerid"),
@@ -34,17 +34,14 @@ def read(sheet: Sheet) -> Listing:
         win_type=sheet.text("resulttype"),
         score=sheet.text("score"),
     ).collect()
-    rows = rows.with_columns(date=_dates(rows))
     rows = _with_schools(rows, sheet).with_columns(order=_order(rows))
     return Listing(rows.lazy(), "team", "Wrestler", day_first=False)
 
 
-def _dates(rows: pl.DataFrame) -> pl.Series:
-    days, index = distinct(rows.select("season", "date"))
-    day = pl.col("date")
+def _with_year(day: pl.Expr, season: pl.Expr) -> pl.Expr:
     autumn = day.str.extract(r"^([0-9]{1,2})/[0-9]{1,2}$").cast(pl.Int32) >= FIRST_MONTH
-    year = pl.col("season").cast(pl.Int32, strict=False) - autumn.cast(pl.Int32)
-    return days.select(pl.format("{}/{}", day, year).fill_null(day)).to_series().gather(index)
+    year = season.cast(pl.Int32, strict=False) - autumn.cast(pl.Int32)
+    return pl.format("{}/{}", day, year).fill_null(day)
 
 
 def _with_schools(rows: pl.DataFrame, sheet: Sheet) -> pl.DataFrame:

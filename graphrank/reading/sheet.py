@@ -5,11 +5,13 @@ import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Self
 
 import polars as pl
 
 from graphrank.core.errors import InputError
+from graphrank.core.games import ENDS
 from graphrank.reading.files import Origin
 
 HEAD = 100  # how many rows are looked at to find the header
@@ -79,16 +81,16 @@ class Sheet:
         """Whether one of the first rows, its cells joined by commas, begins with `pattern`."""
         return any(re.match(pattern, ",".join(row)) for row in self.head[:10])
 
-    def lines(self, *, single_spaced: bool = True) -> pl.LazyFrame:
+    def lines(self) -> pl.LazyFrame:
         """The file's lines, trimmed, in the column `text`."""
         texts = pl.Series("text", self.content.decode().split("\n")).str.strip_chars()
-        texts = texts.str.replace_all(r"\s+", " ") if single_spaced else texts
-        return numbered(texts.to_frame().lazy(), next(iter(self.origins)))
+        return numbered(texts.to_frame().lazy(), min(self.origins))
 
-    def listed(self, rows: Sequence[Mapping[str, object]], roles: Sequence[str]) -> pl.LazyFrame:
+    def listed(self, rows: Sequence[Mapping[str, object]]) -> pl.LazyFrame:
         """Rows that a layout worked out one by one, each with its `line` and text for its roles."""
-        table = pl.LazyFrame(rows, {"line": pl.UInt32, **dict.fromkeys(roles, pl.String)})
-        return table.with_columns(file=pl.lit(next(iter(self.origins)), pl.UInt32))
+        roles = dict.fromkeys(chain(ENDS, *rows), pl.String)
+        table = pl.LazyFrame(rows, {**roles, "line": pl.UInt32})
+        return table.with_columns(file=pl.lit(min(self.origins), pl.UInt32))
 
     def headed(self) -> Iterator[Self]:
         """The sheet with each of its first rows taken as the header, from the top."""
