@@ -52,7 +52,7 @@ TOKEN = re.compile(
     "|".join(rf"(?P<{kind}>{form})(?!(?<=[^\W\d])[^\W\d])" for kind, form in TOKENS.items())
 )
 CLOCK = r"^([01]?\d|2[0-3]):[0-5][05]$"
-GOALS_AND_BEHINDS = r"\d+(?:\.\d+(?:\.| ?\())(\d{1,3})\b\)?"  # 10.15 (75), 10.15.75
+GOALS_AND_BEHINDS = r"\d+\.\d\d?(?:\.| ?\()(\d{1,3})\b\)?"  # 10.15 (75), 10.15.75
 
 
 class Said(NamedTuple):
@@ -94,17 +94,9 @@ def read_scores(words: pl.Series, *, bouts: bool) -> pl.DataFrame:
     whether a cell is a `kick_off` time. In `bouts`, 4:25 is the time of a fall."""
     if (words.str.contains(r"^\d+/\d+$") & (words != "1/2")).any():  # alone, that is a half
         words = words.str.replace(r"^(\d+)/(\d+)$", "$1-$2")
-    plain = words.str.extract_groups(f"^{PAIR}$").struct.unnest()
-    simple = plain["2"].is_not_null() & ((plain["2"] != ":") | (not bouts))
-    cells = [
-        said(text, bouts=bouts) if text and len(text) < 200 else Said()
-        for text in words.set(simple, None)
-    ]
+    cells = [said(text, bouts=bouts) if text and len(text) < 200 else Said() for text in words]
     told = pl.DataFrame(cells, dict.fromkeys(Said._fields, pl.String), orient="row")
-    both = pl.concat(
-        [plain[at].zip_with(simple, told[side]) for at, side in (("1", "first"), ("3", "second"))]
-    )
-    scores = pl.select(number(pl.lit(both))).to_series()
+    scores = pl.select(number(pl.lit(pl.concat(told["first", "second"])))).to_series()
     first, second = scores[: len(words)], scores[len(words) :]
     # A time is written as no score is, or as no other cell is, or is far from all the scores.
     clock, total = words.str.contains(CLOCK).fill_null(False), first + second
@@ -117,7 +109,7 @@ def read_scores(words: pl.Series, *, bouts: bool) -> pl.DataFrame:
         kick_off = clock & (padded | unlike | ~total.is_between(others[0] / 2, 2 * others[-1] + 5))
         odd_minute = words.str.contains(r"^(1\d|2[0-3]):[0-5]\d$")
         kick_off |= odd_minute & (total > 3 * others[len(others) // 2] + 15)
-    kick_off = (kick_off & simple).fill_null(False)
+    kick_off = kick_off.fill_null(False) & (not bouts)
     read = ~kick_off & total.is_not_null()
     return told.with_columns(
         first=pl.when(read).then(first), second=pl.when(read).then(second), kick_off=kick_off

@@ -41,11 +41,18 @@ def scored(write, *cells):
         ("7-6 (7-5) 6-4", "Ash>Birch 2-0", None),
         ("21-15,19-21,9-15", "Birch>Ash 2-1", None),
         ("10.15 (75) - 11.2 (68)", "Ash>Birch 75-68", None),
+        ("10.15.75-11.2.68", "Ash>Birch 75-68", None),
+        ("1.020.000-2.000.000", "Birch>Ash 2e+06-1.02e+06", None),
     ],
 )
 def test_a_whole_cell(write, cell, game, result):
     games = scored(write, cell)
     assert (results(games), column(games, "result")) == ([game], [result])
+
+
+def test_millions_are_no_goals_and_behinds(write):
+    games = read(write("home,away,home_score,away_score\nAsh,Birch,1.020.500,2.000.100\n"))
+    assert games.table["winner_score", "loser_score"].rows() == [(2_000_100, 1_020_500)]
 
 
 @pytest.mark.parametrize(
