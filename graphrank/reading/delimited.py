@@ -53,8 +53,10 @@ def _split(text: bytes, separator: str, origin: Origin, file: int) -> Sheet:
     width = max(map(len, head), default=0)
     if width > MOST_COLUMNS:
         raise InputError(f"{origin.name} has over {MOST_COLUMNS:,} columns. Keep those of use.")
-    # A sample clears nearly every file, at a hundredth of the cost.
-    if _is_hollow(text[::97], width, MOST_EMPTY // 200) and _is_hollow(text, width, MOST_EMPTY):
+    # Empty cells cost a file next to nothing, and a table as much memory as full ones.
+    lines = text.count(b"\n")
+    least = lines * max(2, width / 20)
+    if lines * (width + 4) > MOST_EMPTY and len(text.translate(None, FILLER)) < least:
         raise InputError(f"{origin.name} is nearly all empty lines or cells. Take them out.")
     if not _well_quoted(text, separator):
         text = _requoted(text, separator, origin)
@@ -73,12 +75,6 @@ def _split(text: bytes, separator: str, origin: Origin, file: int) -> Sheet:
         raise_if_empty=False,
     )
     return Sheet({file: origin}, numbered(scan, file, blank + 1), head)
-
-
-def _is_hollow(text: bytes, width: int, most: int) -> bool:
-    """Empty cells cost a file next to nothing, and a table as much memory as full ones."""
-    lines, filled = text.count(b"\n"), len(text.translate(None, FILLER))
-    return lines * (width + 4) > most and filled < lines * max(2, width / 20)
 
 
 def _head(text: bytes, separator: str) -> list[list[str]]:
