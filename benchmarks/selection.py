@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -44,10 +44,10 @@ def run(options: Options) -> Iterator[pl.DataFrame]:
     yield pl.DataFrame(
         {
             "weights": name,
-            "fitted": " ".join(map(str, value)),
-            "shipped": np.array_equal(value, getattr(COMMITTEE, name)),
+            "fitted": " ".join(map(str, getattr(fitted, name))),
+            "shipped": np.array_equal(getattr(fitted, name), getattr(COMMITTEE, name)),
         }
-        for name, value in asdict(fitted).items()
+        for name in ("selecting", "seeding", "seasons")
     )
     unaided = replace(games, rankings=games.rankings.clear())
     yield _totalled([_score(games, unaided, kaggle, season) for season in SCORED])
