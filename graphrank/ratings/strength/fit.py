@@ -217,7 +217,7 @@ class Fit:
         of_kind = np.arange(len(GROUP_KINDS))[:, None] == self.window.kinds
         squares = of_kind @ self.unknowns[system.groups] ** 2 / (self.noise * self.group_variances)
         slope = (squares - of_kind @ system.determined) / 2
-        curvature = of_kind @ system.determined**2 / 2 + np.maximum(slope, 0) + LOG_VARIANCE_SD**-2
+        curvature = of_kind @ system.determined**2 / 2 + np.abs(slope) + LOG_VARIANCE_SD**-2
         slope -= np.log(self.group_variances / usual) / LOG_VARIANCE_SD**2
         self.group_variances = self.group_variances * np.exp(np.clip(slope / curvature, -1, 1))
 

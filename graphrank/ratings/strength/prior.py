@@ -10,6 +10,7 @@ from scipy.sparse import csr_array, diags_array, hstack
 from scipy.sparse.csgraph import connected_components
 
 from graphrank.core.sparse import Floats, Ints, square, totals, with_values
+from graphrank.numerics.laplacian import Laplacian
 from graphrank.ratings.strength.circumstances import YEAR
 from graphrank.ratings.strength.window import Window
 
@@ -70,7 +71,7 @@ class Levels:
         faded = weight * np.exp((day - day[-1:]) / (SCHEDULE_YEARS * YEAR))
         meetings = present[:side, None] * present[side:] * (faded / side)
         ends = np.broadcast_arrays(who[:side, None], who[side:])
-        won = square(size, ends[0].ravel(), ends[1].ravel(), meetings.ravel()).tocsr()
+        self._won = won = square(size, ends[0].ravel(), ends[1].ravel(), meetings.ravel()).tocsr()
         met = csr_array(won + won.T)
         degree = met @ np.ones(size)
         self.has_played, self.kinds = degree > 0, window.kinds
@@ -111,6 +112,11 @@ class Levels:
         """Of the standings' steps, then of the coefficients, and last of home advantage."""
         steps = self._firmness / (STEP_SHARE * own_variance)
         return np.concatenate([steps, 1 / group_variances[self.kinds], SLOPE_SDS**-2])
+
+    def schedule(self, precision: float, steps: Floats) -> Laplacian:
+        """What holds standings that move with their abilities, given all games' `precision`."""
+        held = steps * (1 - self.around.sum(axis=1)) ** 2
+        return Laplacian((self._won * (precision / self._won.sum())).tocoo(), held)
 
     def next_rarity(self) -> Floats:
         """How each rarity changes when the week of the next game counts too."""

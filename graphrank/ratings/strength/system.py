@@ -4,16 +4,19 @@ A vector of unknowns holds the cells' abilities, the terms of starters and condi
 standings, the coefficients of the levels, and home advantage.
 """
 
+from functools import partial
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from graphrank.core.sparse import Floats, Ints
-from graphrank.numerics.laplacian import Solution, conjugate_gradients
+from graphrank.numerics.laplacian import EASY_RATE, Solution, by_diagonal, conjugate_gradients
 from graphrank.ratings.strength.cells import Blocks
 from graphrank.ratings.strength.prior import HOME, HOSTING, ISLAND_STIFFNESS, Levels
 from graphrank.ratings.strength.terms import Terms
 
-TOLERANCE = 0.1  # of one solve, as a share of what is left to correct
+TOLERANCE, WITHIN = 0.1, 0.03  # of one solve and of one within it, as shares of what is to correct
+iterate = partial(conjugate_gradients, overall=True)
 
 
 class System:
@@ -32,7 +35,7 @@ class System:
         entries = sign.T.ravel(), cell.T.astype(np.int32, order="C").ravel(), starts
         self._design = csr_array(entries, (len(site), self.unknowns))  # a row for each game
         self.determined = np.zeros(0)  # the share of each group's effect that the games determine
-        self._transposed, self._site = self._design.T, site.astype(float)
+        self._transposed, self._site, self._is_thin = self._design.T, site.astype(float), False
 
     def level(self, unknowns: Floats) -> Floats:
         around = self.levels.around @ unknowns[self.standings]
@@ -122,11 +125,29 @@ class System:
                 found[abilities] += level.take(cells.owner)
             return found
 
+        def by_stretches(residual: Floats) -> Floats:
+            """In a long thin schedule, whole stretches move as one, and only their ends resist."""
+            forces = residual[sums].copy()
+            forces[:size] += cells.by_owner(residual[abilities])
+            forces = residual[self.standings] + (levels.transposed @ forces)[:size]
+            # The schedule's own solver would put it in an order that follows the names.
+            moves = iterate(schedule, by_diagonal(schedule.diagonal), forces, WITHIN).values
+            moves = np.pad(moves, (0, len(diagonal) - size))
+            found, moved = precondition(residual), levels.sums @ moves
+            found[later] += moves
+            found[sums] += moved
+            found[abilities] += moved.take(cells.owner)
+            return found
+
         first = np.pad(start, (0, len(prior) - count))
         first = completed(first, pulls + blocks.told * start[abilities])
         right = -apply(first)
         right[:count] += self.forces(precision * target)
         right[count + HOSTING : count] += stiffness[HOSTING:] * slopes
-        step = conjugate_gradients(apply, precondition, right, TOLERANCE, overall=True)
+        if not self._is_thin:
+            step = iterate(apply, precondition, right, TOLERANCE, rate=EASY_RATE)
+        if self._is_thin or not step.converged:
+            self._is_thin, schedule = True, levels.schedule(precision.sum(), steps)
+            step = iterate(apply, by_stretches, right, TOLERANCE)
         found = first + step.values
         return step._replace(values=found[:count]), found[pulled]

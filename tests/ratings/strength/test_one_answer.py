@@ -8,7 +8,8 @@ import polars as pl
 import pytest
 
 import graphrank
-from graphrank.ratings.strength import errors, fit
+from graphrank.core.graph import Graph
+from graphrank.ratings.strength import errors, fit, model, system
 from tests.web.conftest import running
 
 START = datetime.date(2023, 1, 1)
@@ -103,6 +104,40 @@ def test_further_rounds_would_change_no_score_of_named_groups(teams, monkeypatch
     both = found.join(graphrank.rank(table, season=2024), "name")
     assert both["conference"].n_unique() == teams // 10
     assert ((both["score"] - both["score_right"]).abs() / both["sd"]).max() < 0.03
+
+
+def in_conferences(count, games, reach):
+    """Conferences of twelve. One game in seven is against one of the next `reach` conferences."""
+    random, teams = np.random.default_rng(0), 12 * count
+    ability = random.normal(0, 6, teams) + random.normal(0, 5, count).repeat(12)
+    home = random.integers(teams, size=games)
+    away = home - home % 12 + (home + random.integers(1, 12, games)) % 12
+    away += 12 * random.integers(1, reach + 1, games) * (random.random(games) < 1 / 7)
+    away %= teams
+    lead = np.round(ability[home] - ability[away] + random.normal(0, 11, games))
+    sides = {"home": home, "away": away}
+    return pl.DataFrame(
+        {side: [f"T{team}" for team in own] for side, own in sides.items()}
+        | {f"{side}_conference": own // 12 for side, own in sides.items()}
+        | {"home_score": 100 + lead, "away_score": 100}
+    )
+
+
+def test_the_fit_settles_among_very_many_conferences():
+    graph = Graph.of(graphrank.read(in_conferences(1_500, 150_000, 1_499)))
+    assert model.posterior(graph).fit.converged
+
+
+def test_a_long_thin_schedule_takes_few_steps_and_ignores_names(monkeypatch):
+    steps, forces = [], system.System.forces
+    monkeypatch.setattr(system.System, "forces", lambda *given: steps.append(1) or forces(*given))
+    table = in_conferences(200, 36_000, 1)
+    plain = graphrank.rank(table).with_columns(pl.col("name").str.reverse())
+    assert len(steps) < 200
+    renamed = graphrank.rank(table.with_columns(pl.col("home", "away").str.reverse()))
+    both = plain.join(renamed, "name")
+    assert both.height == 2_400
+    assert ((both["score"] - both["score_right"]).abs() / both["sd"]).max() < 0.01
 
 
 def test_either_side_of_the_size_for_exact_errors_gives_the_same_scores(monkeypatch):
