@@ -94,9 +94,10 @@ class Page:
         """The records that concern this page, by the ids in these columns."""
         if self.id:
             return [each for each in records if self.id in map(each.get, sides)]
-        own = [each for each in records if each["division"] in self.divisions]
-        ids = {row["id"] for row in self.rows}
-        return [each for each in own if not self.among or not ids.isdisjoint(map(each.get, sides))]
+        if self.among:
+            ids = {row["id"] for row in self.rows}
+            records = [each for each in records if each[sides[0]] in ids or each[sides[-1]] in ids]
+        return [each for each in records if each["division"] in self.divisions]
 
     def parts(self, found: Found) -> list[Json]:
         """The parts of a table or of the odds that concern this page."""
