@@ -150,13 +150,14 @@ def conjugate_gradients(
     *,
     start: Floats | None = None,
     rate: float = np.inf,
+    most: int = MOST_STEPS,
     overall: bool = False,
 ) -> Solution:
     """Solve apply(x) = right, for one vector or for all the columns of a matrix together.
 
     It stops when the preconditioned residual is `tolerance` times that of x = 0, and gives up once
-    that shrinks more slowly than by `rate` a step. scipy's `cg` can do neither, and takes one
-    column at a time, which is slower (benchmarks/solvers.py).
+    that shrinks more slowly than by `rate` a step, or after `most` steps. scipy's `cg` has no such
+    tests, and takes one column at a time, which is slower (benchmarks/solvers.py).
     """
     dots = np.dot if right.ndim == 1 else partial(np.einsum, "ij,ij->j")
 
@@ -174,7 +175,7 @@ def conjugate_gradients(
         values, residual = start.copy(), right - apply(start)
         correction, energy, error = judged(residual)
     allowed = float(error.max())
-    for step in range(MOST_STEPS):
+    for step in range(most := min(most, MOST_STEPS)):
         live = (error > goal) & (energy > 0)
         if not live.any():
             return Solution(values, True, step)
@@ -191,4 +192,4 @@ def conjugate_gradients(
         residual -= np.multiply(image, length, out=image)
         previous, allowed = energy, allowed * rate
         correction, energy, error = judged(residual)
-    return Solution(values, False, MOST_STEPS)
+    return Solution(values, False, most)

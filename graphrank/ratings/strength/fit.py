@@ -85,6 +85,7 @@ class Fit:
         self._usual = USUAL_VARIANCES * (PACE_SHARE if evidence.is_pace else 1)
         self._usual_noise = USUAL_PACE_NOISE if evidence.is_pace else USUAL_NOISE
         self.variances, self.noise = self._usual, self._usual_noise
+        self._last_step = np.zeros(len(self._usual))
         self.group_variances = np.full(len(GROUP_KINDS), GROUP_SHARE * self.variances.sum())
         self.unknowns, self.pulls = np.zeros(self.system.unknowns), np.zeros(cells.count)
         # Each game as a normal observation of its lead, and the precision that it gives each part.
@@ -209,7 +210,11 @@ class Fit:
         curvature += np.diag(LOG_VARIANCE_SD**-2 + np.maximum(-slope, 0))
         slope -= np.log(self.variances / self._usual) / LOG_VARIANCE_SD**2
         step = np.linalg.solve(curvature, slope)
-        self.variances = self.variances * np.exp(step / max(1, np.abs(step).max()))
+        step /= max(1, np.abs(step).max())
+        # With a game or so each, full steps would swing for ever, so one that turns back is cut.
+        swing = min(step @ self._last_step / (self._last_step @ self._last_step + 1e-300), 0)
+        self._last_step = step = step / (1 - swing)
+        self.variances = self.variances * np.exp(step)
 
     def _learn_group_variances(self) -> None:
         """The same for each kind of group, from the share of each effect that games determine."""

@@ -10,12 +10,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from graphrank.core.sparse import Floats, Ints
-from graphrank.numerics.laplacian import EASY_RATE, Solution, by_diagonal, conjugate_gradients
+from graphrank.numerics.laplacian import Solution, by_diagonal, conjugate_gradients
 from graphrank.ratings.strength.cells import Blocks
 from graphrank.ratings.strength.prior import HOME, HOSTING, ISLAND_STIFFNESS, Levels
 from graphrank.ratings.strength.terms import Terms
 
 TOLERANCE, WITHIN = 0.1, 0.03  # of one solve and of one within it, as shares of what is to correct
+PLAIN_STEPS = 80  # real schedules take half as many
 iterate = partial(conjugate_gradients, overall=True)
 
 
@@ -145,7 +146,7 @@ class System:
         right[:count] += self.forces(precision * target)
         right[count + HOSTING : count] += stiffness[HOSTING:] * slopes
         if not self._is_thin:
-            step = iterate(apply, precondition, right, TOLERANCE, rate=EASY_RATE)
+            step = iterate(apply, precondition, right, TOLERANCE, most=PLAIN_STEPS)
         if self._is_thin or not step.converged:
             self._is_thin, schedule = True, levels.schedule(precision.sum(), steps)
             step = iterate(apply, by_stretches, right, TOLERANCE)

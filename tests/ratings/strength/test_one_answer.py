@@ -123,20 +123,21 @@ def in_conferences(count, games, reach):
     )
 
 
-def test_the_fit_settles_among_very_many_conferences():
-    graph = Graph.of(graphrank.read(in_conferences(1_500, 150_000, 1_499)))
+@pytest.mark.parametrize(("count", "games"), [(1_500, 150_000), (400, 3_000), (400, 6_000)])
+def test_the_fit_settles_among_many_conferences_and_on_few_games_each(count, games):
+    graph = Graph.of(graphrank.read(in_conferences(count, games, count - 1)))
     assert model.posterior(graph).fit.converged
 
 
 def test_a_long_thin_schedule_takes_few_steps_and_ignores_names(monkeypatch):
     steps, forces = [], system.System.forces
     monkeypatch.setattr(system.System, "forces", lambda *given: steps.append(1) or forces(*given))
-    table = in_conferences(200, 36_000, 1)
+    table = in_conferences(600, 90_000, 1)
     plain = graphrank.rank(table).with_columns(pl.col("name").str.reverse())
-    assert len(steps) < 200
+    assert len(steps) < 400
     renamed = graphrank.rank(table.with_columns(pl.col("home", "away").str.reverse()))
     both = plain.join(renamed, "name")
-    assert both.height == 2_400
+    assert both.height == 7_200
     assert ((both["score"] - both["score_right"]).abs() / both["sd"]).max() < 0.01
 
 
