@@ -54,6 +54,10 @@ class Roll:
             pool: sorted({row["conference"] for row in rows} - {None}, key=for_people)
             for pool, rows in self.listed.items()
         }
+        self.outsiders = {
+            pool: [row for row in rows if not row["conference"]]
+            for pool, rows in self.listed.items()
+        }
 
 
 def _rows(rated: RatedPool, everyone: pl.DataFrame, ranking: pl.DataFrame) -> list[Json]:
