@@ -212,7 +212,7 @@ class Fit:
         step = np.linalg.solve(curvature, slope)
         step /= max(1, np.abs(step).max())
         # With a game or so each, full steps would swing for ever, so one that turns back is cut.
-        swing = min(step @ self._last_step / (self._last_step @ self._last_step + 1e-300), 0)
+        swing = min(float(step @ self._last_step / (np.square(self._last_step).sum() + 1e-300)), 0)
         self._last_step = step = step / (1 - swing)
         self.variances = self.variances * np.exp(step)
 
