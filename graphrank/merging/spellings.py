@@ -29,23 +29,25 @@ def same_competitors(
 ) -> pl.DataFrame:
     """The pairs `who`, `who_b` that seem to be one competitor, and whether that is `proven`.
 
-    Each is in one of two `lists` only, with the games that the other has in the other list.
-    `people` has each `who`'s `name`, and whether it `has_id`.
+    On the days that two `lists` share, each is in one only, with the games that the other has in
+    the other list. No list has both on one day. `people` has each `who`'s `name`, and whether it
+    `has_id`.
     """
     rows = side_by_side(seen.drop_nulls("won"), seen.drop_nulls("won"), lists, overlap=True)
     plain = people.select(reduced(pl.col("name"))).to_series()
-    present = pl.concat(seen.select(who=end, there="list") for end in ("one", "other")).unique()
+    sides = [_sides(own, plain).sort("row", maintain_order=True) for own in rows]
     one, other = (
-        _sides(own, plain)
-        .with_columns(there=there)
-        .join(present, present.columns, "anti", maintain_order="left")
-        .sort("row", maintain_order=True)
-        for own, there in zip(rows, LISTS[::-1], strict=True)
+        own.join(there, [*LISTS, "who"], "anti", maintain_order="left")
+        for own, there in (sides, sides[::-1])
     )
     votes = compare(one, other, [*WAYS[2:5], equal_in("pair", *RESULT), equal_in("day", *RESULT)])
     votes = votes.filter(
         AGREES, MAY_SHARE_POOL, (GAP <= 1).fill_null(True), same("pair") | (SCORED & (GAP == 0))
     )
+    days = pl.concat(seen.select("list", "day", who=end) for end in ("one", "other")).unique()
+    first = votes.select(WHO).unique().join(days, "who")
+    both = first.join(days.rename({"who": "who_b"}), ["list", "day", "who_b"], nulls_equal=True)
+    votes = votes.join(both, WHO, "anti")
     if votes.is_empty():
         return pl.DataFrame(schema={"who": pl.Int64, "who_b": pl.Int64, "proven": pl.Boolean})
     tallies = (

@@ -91,6 +91,22 @@ def test_a_name_that_one_game_suggests_is_a_doubt_with_its_alias(save, caplog):
     assert len(read(files, aliases={"Eucalyptus": "Gum"})) == len(games) + 1
 
 
+def test_a_list_that_changes_its_spelling_on_the_shared_days_doubles_nothing(save):
+    games = season(0)
+    respelt = [["Dove Town" if cell == "Dove" else cell for cell in game] for game in games]
+    early, later = save("a.csv", games[:18] + respelt[18:27]), save("b.csv", games[18:])
+    together = read([early, later])
+    assert (len(together), len(together.competitors)) == (len(games), len(TEAMS))
+
+
+def test_two_who_have_played_on_one_day_stay_two(save):
+    games = season(0)
+    mistaken = [["Dove II" if cell == "Dove" else cell for cell in game] for game in games[18:27]]
+    own = [(games[0][0], "Dove II", "Gum", 1, 0)]
+    together = read([save("a.csv", own + games[:18] + mistaken), save("b.csv", games[18:])])
+    assert {"Dove", "Dove II"} <= set(together.competitors["name"])
+
+
 def test_womens_games_are_no_copy_of_those_without_a_division(save):
     games = season(0)
     women = save("w.csv", [("Women", *game) for game in games], "gender," + HEADER)
