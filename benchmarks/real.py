@@ -21,7 +21,7 @@ SETS = {
     "international football": (["soccer-international/results.csv"], None),
     "ATP 2015-2024": (["tennis-atp/atp_matches_*.csv"], None),
 }
-REPEATS = 3
+REPEATS = 1
 
 
 def run(options: Options) -> Iterator[pl.DataFrame]:
