@@ -44,10 +44,11 @@ def same_competitors(
     votes = votes.filter(
         AGREES, MAY_SHARE_POOL, (GAP <= 1).fill_null(True), same("pair") | (SCORED & (GAP == 0))
     )
-    days = pl.concat(seen.select("list", "day", who=end) for end in ("one", "other")).unique()
-    first = votes.select(WHO).unique().join(days, "who")
-    both = first.join(days.rename({"who": "who_b"}), ["list", "day", "who_b"], nulls_equal=True)
-    votes = votes.join(both, WHO, "anti")
+    if votes.height:  # most lists give none, and need not be gone through
+        days = pl.concat(seen.select("list", "day", who=end) for end in ("one", "other")).unique()
+        first = votes.select(WHO).unique().join(days, "who")
+        both = first.join(days.rename({"who": "who_b"}), ["list", "day", "who_b"], nulls_equal=True)
+        votes = votes.join(both, WHO, "anti")
     if votes.is_empty():
         return pl.DataFrame(schema={"who": pl.Int64, "who_b": pl.Int64, "proven": pl.Boolean})
     tallies = (
